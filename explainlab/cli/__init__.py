@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from explainlab.cli import designing, power, results, running
+from explainlab.cli import designing, power, results, running, starting
 from explainlab.errors import UserError
 from explainlab.version import __version__
 
@@ -32,7 +32,7 @@ main = Commands(
     context_settings={"show_default": True, "help_option_names": ["-h", "--help"]},
     commands=[
         running.demo,
-        designing.new,
+        starting.new,
         designing.build,
         running.serve,
         running.simulate,

@@ -11,15 +11,6 @@ from explainlab.cli.bars import progress_bars
 
 @click.command()
 @options.directory
-@click.option("--template", default="chunking", help="chunking, decision-support or comprehension.")
-def new(directory: Path, template: str) -> None:
-    """Write a commented study.toml."""
-    api.new(directory, template)
-    click.echo(f"Edit {directory / 'study.toml'}, then run: explainlab build {directory}")
-
-
-@click.command()
-@options.directory
 @click.option(
     "--preregistration",
     type=options.FILE,

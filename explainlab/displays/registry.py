@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from explainlab.displays.frame import Frame
 from explainlab.errors import UserError, suggest
-from explainlab.explain.result import Explanation
+from explainlab.explain.result import Explanation, Request
 
 if TYPE_CHECKING:
     import altair as alt
@@ -34,6 +34,10 @@ class Display(Generic[OptionsT]):
     shows_prediction: Callable[[OptionsT], bool] = lambda _: True
     shows_contributions: Callable[[OptionsT], bool] = lambda _: True
     """What a participant can learn of the model, given the parsed options."""
+    needs: Callable[[OptionsT], Request] = lambda _: Request()
+    """The explanation that `draw` and `describe` are given."""
+    prepare: Callable[[Explanation, OptionsT], Explanation] = lambda case, _: case
+    """Rewords or regroups a case before the frame is fitted to it. It changes no number."""
 
     def parse_options(self, options: Mapping[str, Any] | None = None) -> OptionsT:
         try:

@@ -7,6 +7,13 @@ from pydantic import BaseModel
 Scale = Literal["probability", "log-odds"]
 
 
+class Request(BaseModel, frozen=True):
+    """Which explanation a display needs."""
+
+    scale: Scale | None = None
+    """None is the study's own."""
+
+
 class Contribution(BaseModel, frozen=True):
     """One finding of one patient, and how far it moved the model's output."""
 

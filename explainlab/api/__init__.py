@@ -1,0 +1,21 @@
+"""The Python API. Each function imports what it needs, so that importing this costs nothing."""
+
+from explainlab.api.designing import build, display, explain_case
+from explainlab.api.results import analyse, archive, backup, export, power, preregistration
+from explainlab.api.running import serve, simulate
+from explainlab.api.starting import new
+
+__all__ = [
+    "analyse",
+    "archive",
+    "backup",
+    "build",
+    "display",
+    "explain_case",
+    "export",
+    "new",
+    "power",
+    "preregistration",
+    "serve",
+    "simulate",
+]

@@ -1,0 +1,52 @@
+"""Serve a study, to people or to simulated participants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explainlab.errors import UserError
+from explainlab.progress import Progress, quietly
+
+if TYPE_CHECKING:
+    from explainlab.webapp.server import Addresses
+
+
+def serve(
+    directory: str | Path,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    on_ready: Callable[[Addresses], None] = print,
+    *,
+    public_url: str | None = None,
+    workers: int = 1,
+) -> None:
+    """Serve a built study until interrupted. In a script, guard the call with `__main__`."""
+    from explainlab.webapp import server
+
+    server.serve(Path(directory), host, port, on_ready, public_url, workers)
+
+
+def simulate(
+    directory: str | Path,
+    n: int,
+    seed: int = 1,
+    *,
+    faster: Mapping[str, float] | None = None,
+    more_accurate: Mapping[str, float] | None = None,
+    url: str | None = None,
+    concurrency: int = 1,
+    progress: Progress = quietly,
+) -> None:
+    """Add `n` simulated participants. Conditions do not differ unless you plant an effect."""
+    from explainlab.study.flow import Flow
+    from explainlab.study.simulation import run
+    from explainlab.study.simulation.person import Effects
+    from explainlab.study.storage.database import Database
+
+    if not (1 <= n <= 100_000 and 1 <= concurrency <= 1000):
+        raise UserError("Simulate from 1 to 100,000 participants, at most 1,000 at a time.")
+    effects = Effects(faster or {}, more_accurate or {})
+    with Database(Path(directory)) as database:
+        run.simulate(Flow(database), n, seed, effects, url, concurrency if url else 1, progress)
