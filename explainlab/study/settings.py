@@ -16,6 +16,7 @@ from pydantic import (
 from explainlab.analysis.plan.settings import Plan
 from explainlab.explain.result import Scale
 from explainlab.models.settings import ModelSettings
+from explainlab.study.focus.settings import FocusSettings
 
 # Names become CSV cells, JSON keys and R factor levels.
 Name = Annotated[str, StringConstraints(pattern=r"^[^\W\d_][\w-]{0,39}$")]
@@ -32,6 +33,9 @@ class Section(BaseModel, frozen=True, extra="forbid", strict=True, allow_inf_nan
 
 class DataSettings(Section, frozen=True):
     dataset: str = "heart"
+    file: str | None = None
+    """The user's own table, in place of a shipped data set."""
+    codebook: str = "codebook.toml"
     groups: dict[str, list[str]] | None = None
     labels: dict[str, str] = {}
 
@@ -166,6 +170,8 @@ class StudySettings(Section, frozen=True):
     title: str = Field(default="Reading a heart-disease model", min_length=1, max_length=200)
     language: str = "en"
     seed: int = Field(default=1, ge=0, lt=2**31)
+    plugins: list[str] = []
+    """Python files in the study folder that register displays."""
     data: DataSettings = DataSettings()
     model: ModelSettings = ModelSettings()
     explanation: ExplanationSettings = ExplanationSettings()
@@ -175,6 +181,7 @@ class StudySettings(Section, frozen=True):
     questionnaires: QuestionnaireSettings = QuestionnaireSettings()
     checks: CheckSettings = CheckSettings()
     text: TextSettings = TextSettings()
+    focus_group: FocusSettings | None = None
     plan: Plan | None = None
 
     @property

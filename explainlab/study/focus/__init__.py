@@ -1,0 +1,1 @@
+"""Focus groups: clinicians rank and discuss variants of a display."""
