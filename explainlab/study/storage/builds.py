@@ -57,15 +57,20 @@ def save(
             return current
         if amendment is None:
             _refuse_changes(connection, current, protocol, files)
-    known = set(connection.scalars(sa.select(assets.c.hash)))
-    if rows := [{"hash": key, "content": new[key]} for key in new.keys() - known]:
-        connection.execute(assets.insert(), rows)
+    save_assets(connection, new)
     insert = builds.insert().values(
         digest=digest(text), created_at=time.time(), files=files, protocol=text, amendment=amendment
     )
     if amendment:
         events.add(connection, "amended", amendment)
     return load(connection, connection.scalars(insert.returning(builds.c.id)).one())
+
+
+def save_assets(connection: sa.Connection, new: Assets) -> None:
+    """Call it in an exclusive transaction."""
+    known = set(connection.scalars(sa.select(assets.c.hash)))
+    if rows := [{"hash": key, "content": new[key]} for key in new.keys() - known]:
+        connection.execute(assets.insert(), rows)
 
 
 def _refuse_changes(

@@ -102,7 +102,9 @@ class Database:
         with self.read() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT")
             if not self.sqlite:
-                tables = "answers, visits, sequences, recruits, links, events, runs"
+                tables = (
+                    "answers, visits, sequences, recruits, links, events, runs, remarks, attendees"
+                )
                 connection.exec_driver_sql(f"VACUUM (TRUNCATE false) {tables}")
                 return True
             # secure_delete misses the copies that rows leave behind when they move between pages.

@@ -14,7 +14,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -155,4 +155,54 @@ events = Table(
     Column("kind", Text, nullable=False),
     Column("run_id", ForeignKey("runs.id"), index=True),
     Column("detail", Text, nullable=False),
+)
+
+focus_groups = Table(
+    "focus_groups",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    # What attendees scan or type.
+    Column("code", Text, nullable=False, unique=True),
+    Column("mode", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("build_id", ForeignKey("builds.id"), nullable=False),
+    Column("script", Text, nullable=False),
+    # The step on the shared screen, and the furthest that has been there.
+    Column("step", Integer, nullable=False),
+    Column("furthest", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    # When it first left the welcome screen.
+    Column("began_at", Double),
+    Index("focus_groups_by_number", "mode", "number", unique=True),
+)
+
+attendees = Table(
+    "attendees",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("group_id", ForeignKey("focus_groups.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    # Erasure empties these three, and the row keeps the number from being used again.
+    Column("token", Text, unique=True),
+    Column("role", Text),
+    Column("consented_at", Double),
+    Index("attendees_by_number", "group_id", "number", unique=True),
+)
+
+# Rankings and comments. A changed ranking is a new row.
+remarks = Table(
+    "remarks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("attendee_id", ForeignKey("attendees.id"), nullable=False),
+    # Chosen by the phone, so that sending twice stores once.
+    Column("key", Text, nullable=False),
+    # "before", "after" or "comment".
+    Column("kind", Text, nullable=False),
+    Column("content", JSON, nullable=False),
+    # The group's furthest step when this arrived.
+    Column("furthest", Integer, nullable=False),
+    Column("received_at", Double, nullable=False),
+    Index("remarks_by_key", "attendee_id", "key", unique=True),
 )
