@@ -1,6 +1,6 @@
 """Colours and type. Text colours meet WCAG AA on white and on every tint here."""
 
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from explainlab.charts.fonts import FONT_FAMILY
 
@@ -19,6 +19,26 @@ RAISES = "#b04408"
 LOWERS = "#1a64a3"
 RAISES_TINT = "#fdf3ec"
 LOWERS_TINT = "#eef5fb"
+
+
+class Palette(NamedTuple):
+    """The colours of the two directions, and the pale grounds behind them."""
+
+    raises: str
+    lowers: str
+    raises_tint: str
+    lowers_tint: str
+
+
+PaletteName = Literal["orange-blue", "red-blue", "purple-green", "red-green", "grey"]
+PALETTES: dict[PaletteName, Palette] = {
+    "orange-blue": Palette(RAISES, LOWERS, RAISES_TINT, LOWERS_TINT),
+    "red-blue": Palette("#be1440", LOWERS, "#fdf0f3", LOWERS_TINT),
+    "purple-green": Palette("#762a83", "#1b7033", "#f8f1fa", "#eff8f0"),
+    # Common in hospitals, and hard to tell apart for many: there to be tested, not recommended.
+    "red-green": Palette("#b92420", "#26702b", "#fdf1f0", "#eff8f0"),
+    "grey": Palette("#1a1a1a", "#666666", "#eeeeee", "#f8f8f8"),
+}
 
 # Okabe and Ito's colour-blind-safe set, darkest first, with grey for its faint yellow.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#7b8694")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 
 class Options(BaseModel, frozen=True, extra="forbid"):
     """The base of every display's options, and the options of a display that has none."""
+
+
+class Chunks(NamedTuple):
+    """What a reader of an explanation has to hold in mind."""
+
+    chunks: int
+    """The smallest groups; a row that is in no group is a chunk of its own."""
+    findings: int
+    """The findings that are named one by one."""
 
 
 OptionsT = TypeVar("OptionsT", bound=BaseModel)
@@ -38,6 +47,8 @@ class Display(Generic[OptionsT]):
     """The explanation that `draw` and `describe` are given."""
     prepare: Callable[[Explanation, OptionsT], Explanation] = lambda case, _: case
     """Rewords or regroups a case before the frame is fitted to it. It changes no number."""
+    chunks: Callable[[Explanation, Frame, OptionsT], Chunks | None] = lambda *_: None
+    """None if the display does not count them."""
 
     def parse_options(self, options: Mapping[str, Any] | None = None) -> OptionsT:
         try:

@@ -9,6 +9,7 @@ from explainlab.displays.rounding import printed
 from explainlab.explain.result import Contribution, Explanation
 
 Grouping = Literal["assessment", "influence"]
+Sort = Literal["size", "signed", "codebook", "label"]
 Direction = Literal["raises", "lowers", "neutral"]
 DIRECTIONS: tuple[Direction, ...] = ("raises", "lowers", "neutral")
 

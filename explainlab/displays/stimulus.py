@@ -24,6 +24,7 @@ def render(
 ) -> Stimulus:
     display = get_display(name)
     parsed = display.parse_options(options)
+    explanation = display.prepare(explanation, parsed)
     text = display.describe(explanation, frame, parsed)
     drawn = display.draw(explanation, frame, parsed)
     return Stimulus(to_svg(drawn, frame.say("title"), text), text)
@@ -34,4 +35,5 @@ def chart(
 ) -> alt.TopLevelMixin:
     """The Altair chart, for a notebook or for `charts.render.to_bytes`."""
     display = get_display(name)
-    return display.draw(explanation, frame, display.parse_options(options))
+    parsed = display.parse_options(options)
+    return display.draw(display.prepare(explanation, parsed), frame, parsed)

@@ -3,12 +3,12 @@
 from typing import Any
 
 import altair as alt
-from pydantic import Field, field_validator
 
 from explainlab.displays import captions
 from explainlab.displays.bars import tornado_layer
 from explainlab.displays.canvas import compose
 from explainlab.displays.frame import Frame
+from explainlab.displays.options import PresetOptions, RowOptions, needs, prepare
 from explainlab.displays.patient import (
     describe_prediction,
     describe_table,
@@ -16,7 +16,7 @@ from explainlab.displays.patient import (
     prediction_layer,
     table_layer,
 )
-from explainlab.displays.registry import Display, Options
+from explainlab.displays.registry import Display
 from explainlab.displays.rows import Grouping, Section, arrange
 from explainlab.explain.result import Explanation
 
@@ -28,24 +28,7 @@ PRESETS: dict[str, tuple[tuple[Grouping, ...], str]] = {
 }
 
 
-class PresetOptions(Options):
-    subtotals: bool = Field(default=False, description="Print each group's sum in its header.")
-    prediction: bool = Field(default=True, description="Show the verdict, the risk and their sum.")
-
-
-class TornadoOptions(PresetOptions):
-    group_by: tuple[Grouping, ...] = Field(default=(), description="Groupings, the outer first.")
-
-    @field_validator("group_by")
-    @classmethod
-    def _known_grouping(cls, group_by: tuple[Grouping, ...]) -> tuple[Grouping, ...]:
-        known = [grouping for grouping, _ in PRESETS.values()]
-        if group_by not in known:
-            raise ValueError(f"use one of {', '.join(str(list(each)) for each in known)}")
-        return group_by
-
-
-def draw(explanation: Explanation, frame: Frame, options: TornadoOptions) -> alt.LayerChart:
+def draw(explanation: Explanation, frame: Frame, options: RowOptions) -> alt.LayerChart:
     sections = arrange(explanation, options.group_by)
     return compose(
         table_layer(explanation, frame),
@@ -56,7 +39,7 @@ def draw(explanation: Explanation, frame: Frame, options: TornadoOptions) -> alt
     )
 
 
-def describe(explanation: Explanation, frame: Frame, options: TornadoOptions) -> str:
+def describe(explanation: Explanation, frame: Frame, options: RowOptions) -> str:
     lines = describe_table(explanation, frame)
     if options.prediction:
         lines += describe_prediction(explanation, frame)
@@ -88,8 +71,8 @@ def _shows_prediction(options: PresetOptions) -> bool:
 
 
 def _preset(name: str, group_by: tuple[Grouping, ...], summary: str) -> Display[PresetOptions]:
-    def grouped(options: PresetOptions) -> TornadoOptions:
-        return TornadoOptions(group_by=group_by, **options.model_dump())
+    def grouped(options: PresetOptions) -> RowOptions:
+        return RowOptions(group_by=group_by, **options.model_dump())
 
     return Display(
         name,
@@ -98,6 +81,8 @@ def _preset(name: str, group_by: tuple[Grouping, ...], summary: str) -> Display[
         draw=lambda case, frame, options: draw(case, frame, grouped(options)),
         describe=lambda case, frame, options: describe(case, frame, grouped(options)),
         shows_prediction=_shows_prediction,
+        needs=needs,
+        prepare=prepare,
     )
 
 
@@ -106,9 +91,11 @@ DISPLAYS: tuple[Display[Any], ...] = (
     Display(
         "tornado",
         "A tornado grouped as you choose.",
-        TornadoOptions,
+        RowOptions,
         draw,
         describe,
         _shows_prediction,
+        needs=needs,
+        prepare=prepare,
     ),
 )
