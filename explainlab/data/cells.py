@@ -1,26 +1,27 @@
 """A table of text, and the conversion of its columns with errors that name the place."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from explainlab.errors import UserError
 
 HEADER_WITHIN_ROWS = 30
 LISTED = 40
 # Only numeric and yes/no columns know these: a participant may well be called "NA".
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?")
 FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "t"), 1.0),
     **dict.fromkeys(("0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n", "f"), 0.0),
 }
 SPACED_THOUSANDS = r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))"
-FORMULA_STARTS = tuple("=+-@")
 
 
 def column_key(name: object) -> str:
@@ -39,6 +40,10 @@ class TextTable:
 
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The header under which a column is to be found. With "", the column counts as absent."""
+    dtypes: Mapping[str, Any] = field(default_factory=dict)
+    """The columns' types, where the source states them."""
+    headed: bool = True
+    """False if the file has no header, so that the columns are named by their place."""
 
     def __contains__(self, column: str) -> bool:
         return bool(self._positions(column))
@@ -82,7 +87,15 @@ class TextTable:
 
     def numbers(self, column: str) -> "pd.Series[float]":
         """A column of finite numbers, with NaN for missing ones."""
+        text = self.text(column)
+        # With semicolons between the cells, a point may be a thousands separator.
+        if self.separator != ";" and (values := plain_numbers(text)) is not None:
+            return values
         return self._by_distinct(column, self._numbers)
+
+    def blanking(self, column: str, blank: "pd.Series[bool]") -> "TextTable":
+        """This one column, with some cells emptied."""
+        return replace(self, cells=self.text(column).mask(blank, "").to_frame())
 
     def proportions(self, column: str) -> "pd.Series[float]":
         """A column of numbers from 0 to 1, which may be written as 85%."""
@@ -109,7 +122,14 @@ class TextTable:
 
     def _positions(self, column: str) -> list[int]:
         key = column_key(self.aliases.get(column, column))
-        return [i for i, name in enumerate(self.cells.columns) if key and column_key(name) == key]
+        return self._index.get(key, []) if key else []
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = {}
+        for position, name in enumerate(self.cells.columns.tolist()):
+            index.setdefault(column_key(name), []).append(position)
+        return index
 
     def _by_distinct(
         self, column: str, convert: Callable[[str, "pd.Series[str]"], "pd.Series[float]"]
@@ -142,7 +162,8 @@ class TextTable:
         elif self.separator == ";" and "." in written:
             self._refuse_thousands(column, text, ".")
         plain = text.str.replace(",", ".").str.replace("−", "-")
-        values = pd.to_numeric(plain, errors="coerce").astype(float)
+        if (values := plain_numbers(plain)) is None:
+            values = pd.to_numeric(plain, errors="coerce").astype(float)
         unknown = (text != "") & ~np.isfinite(values)
         self.refuse(unknown, column, "is not a number. Write digits only, or leave it empty")
         return values
@@ -171,19 +192,17 @@ class TextTable:
             )
 
 
-def tidy(cells: pd.DataFrame, as_text: Callable[[Any], str] = str) -> pd.DataFrame:
-    """Stripped text, without blank rows or the repeated headers of files that were joined."""
-    columns = np.empty(cells.shape[::-1], dtype=object)
-    blank, repeated = np.ones((2, len(cells)), dtype=bool)
-    for i, (name, column) in enumerate(cells.items()):
-        codes, distinct = column.factorize()
-        # A missing value has the code -1, which picks the last word.
-        words = np.array([*(_tidy_cell(as_text(v)) for v in distinct.tolist()), ""], dtype=object)
-        columns[i] = words[codes]
-        blank &= (words == "")[codes]
-        repeated &= (words == name)[codes]
-    kept = ~(blank | repeated)
-    return pd.DataFrame(columns[:, kept].T, cells.index[kept], cells.columns, dtype=str)
+def plain_numbers(text: "pd.Series[str]") -> "pd.Series[float] | None":
+    """The column, if each cell is empty or a finite number as programs write them."""
+    cells = pa.array(text, pa.large_string())
+    empty = pc.equal(pc.binary_length(cells), 0).to_numpy(zero_copy_only=False)
+    try:
+        filled = pc.cast(cells.filter(~empty) if empty.any() else cells, pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    values = np.full(len(text), np.nan)
+    values[~empty] = filled
+    return pd.Series(values, text.index) if np.isfinite(filled).all() else None
 
 
 def cell_text(value: object) -> str:
@@ -201,13 +220,6 @@ def listing(names: Iterable[str]) -> str:
     shown = [_shorten(name) for name in names if name]
     more = f" and {len(shown) - LISTED:,} more" if len(shown) > LISTED else ""
     return (", ".join(shown[:LISTED]) or "none") + more
-
-
-def _tidy_cell(text: str) -> str:
-    """Exports put an apostrophe before text that a spreadsheet would run as a formula."""
-    text = unicodedata.normalize("NFC", text.strip())
-    guarded = text.startswith("'") and text[1:].lstrip().startswith(FORMULA_STARTS)
-    return text[1:].lstrip() if guarded else text
 
 
 def _grouped(mark: str) -> str:

@@ -20,6 +20,25 @@ class Column(BaseModel, frozen=True, extra="forbid"):
     unit: str = ""
     decimals: int = 0
     levels: dict[int, str] = {}
+    ordered: bool = True
+    """False if the codes of the levels are mere names, whose order means nothing."""
+    column: str = ""
+    """The file's header, where it differs from the name."""
+    written: dict[int, tuple[str, ...]] = {}
+    """How the file spells each level. A level that is not listed is written as its code."""
+    missing: tuple[str, ...] = ()
+    """Values that stand for a missing one in this column, such as 999."""
+    dtype: str = ""
+    """The pandas type, where the file states one."""
+    categories: tuple[str | int | float | bool, ...] = ()
+    """Those of a categorical type, in its own order."""
+
+    @property
+    def header(self) -> str:
+        return self.column or self.name
+
+    def spellings(self, code: int) -> tuple[str, ...]:
+        return self.written.get(code) or (str(code),)
 
     def words(self) -> dict[str, str]:
         """This column's words under their flat keys."""
@@ -55,6 +74,17 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
     """Each assessment group's features, with the groups in the order in which they are shown."""
     missing: str
     """What stands in place of a missing value."""
+    diagnosis: str = ""
+    """What a positive patient has, as in "Does this patient have ...?". Empty if nobody said."""
+
+    @property
+    def positive(self) -> str:
+        """The positive outcome within a sentence: heart disease, or “Class = 4”."""
+        return self.diagnosis or f"“{self.outcome.levels[1]}”"
+
+    @property
+    def negative(self) -> str:
+        return f"no {self.diagnosis}" if self.diagnosis else f"“{self.outcome.levels[0]}”"
 
     @property
     def names(self) -> list[str]:
@@ -86,8 +116,9 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
         return self.model_copy(update={"features": features, "missing": words["missing"]})
 
     def with_groups(self, groups: Mapping[str, Sequence[str]]) -> Self:
+        known = set(self.names)
         for group, members in groups.items():
-            self._check_group(group, members)
+            self._check_group(group, members, known)
         counts = Counter(name for members in groups.values() for name in members)
         for name, count in counts.items():
             if count > 1:
@@ -97,13 +128,13 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
             raise UserError(f"no group holds {', '.join(absent)}. Put each feature in one group.")
         return self.model_copy(update={"groups": {g: tuple(m) for g, m in groups.items()}})
 
-    def _check_group(self, group: str, members: Sequence[str]) -> None:
+    def _check_group(self, group: str, members: Sequence[str], known: set[str]) -> None:
         if not group.strip():
             raise UserError("a group has an empty name. Name it.")
         if isinstance(members, str) or not members:
             raise UserError(f'"{group}" needs a list of features, such as ["{self.names[0]}"].')
         for name in members:
-            if name not in self.names:
+            if name not in known:
                 raise UserError(
                     f'"{group}" lists "{name}", which is not a feature. '
                     + suggest(name, self.names)

@@ -1,13 +1,18 @@
-"""The data sets that ship with explainlab."""
+"""A cohort as coded numbers, and the data sets that ship with explainlab."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
+from explainlab.data import coding
 from explainlab.data.codebook import Codebook, Column
+from explainlab.data.patients import link
+from explainlab.data.tables import from_frame
 from explainlab.errors import UserError, suggest
 
 NAMES = ("heart",)
@@ -23,10 +28,36 @@ class Dataset:
     """1 where the disease is present."""
     codebook: Codebook
     credit: str
+    patients: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    """A number for each case. Cases that share one must stay on one side of every split."""
+    source_rows: NDArray[np.intp] | None = None
+    """Each case's position among the file's rows, if some had no outcome and were left out."""
+
+    def __post_init__(self) -> None:
+        if not len(self.patients):
+            object.__setattr__(self, "patients", link(self.features, ()))
+
+    def original(self, matrix: ArrayLike) -> pd.DataFrame:
+        """Coded rows with the file's own headers, spellings and types, for a user's pipeline."""
+        rows = np.atleast_2d(np.asarray(matrix, dtype=float))
+        return pd.DataFrame(
+            {
+                column.header: coding.decode(column, values)
+                for column, values in zip(self.codebook.features, rows.T, strict=True)
+            },
+            copy=False,
+        )
+
+    def coded(self, frame: pd.DataFrame) -> NDArray[np.float64]:
+        """The inverse of `original`. Columns that are no features are ignored."""
+        table = from_frame(frame, keep_blank=True)
+        return np.column_stack([coding.encode(table, column) for column in self.codebook.features])
 
     def typical(self, feature: Column) -> str:
         """The cohort's interquartile range, or its commonest level."""
         values = self.features[feature.name].dropna()
+        if values.empty:
+            return self.codebook.missing
         if feature.levels:
             return feature.text(values.mode().iloc[0])
         return feature.span(*values.quantile([0.25, 0.75]))

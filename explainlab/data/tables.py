@@ -1,14 +1,19 @@
-"""Read delimited text, a workbook or a data frame as a table of text."""
+"""Read delimited text, a workbook, a Parquet file or a data frame as a table of text."""
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
-from explainlab.data.cells import HEADER_WITHIN_ROWS, TextTable, cell_text, header_score, tidy
+from explainlab.data.cells import HEADER_WITHIN_ROWS, TextTable, header_score
+from explainlab.data.grids import as_text, holds_values, numbered, text_columns, tidy
 from explainlab.data.workbooks import SUFFIXES, read_sheet
 from explainlab.errors import UserError
 
@@ -16,7 +21,10 @@ __all__ = ["TextTable", "find_table", "from_frame", "read_table", "read_text"]
 
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 16_384
+MAX_PARQUET_CELLS = 20_000_000
+HEAD_CHARACTERS = 1_000_000
 SEPARATORS = ",;\t|"
+PARQUET = (".parquet", ".pq")
 
 
 def read_table(path: Path, required: Sequence[str]) -> TextTable:
@@ -26,63 +34,121 @@ def read_table(path: Path, required: Sequence[str]) -> TextTable:
     return table
 
 
-def find_table(path: Path, wanted: Sequence[str], sheet: str | None = None) -> TextTable:
-    """The table under the row that names most of the `wanted` columns, even if it lacks some."""
+def find_table(
+    path: Path,
+    wanted: Sequence[str],
+    sheet: str | None = None,
+    *,
+    headless: bool = False,
+    max_cells: int | None = None,
+) -> TextTable:
+    """The table under the row that names most of the `wanted` columns, even if it lacks some.
+
+    With `headless`, text that starts with a row of numbers has column_1, column_2 and so on.
+    """
     if path.suffix.lower() in SUFFIXES:
         return read_sheet(path, wanted, sheet)
     if sheet is not None:
         raise UserError(f"{path} is not a workbook, so it has no sheets. Leave out --sheet.")
-    content = read_text(path)
-    separator, header_line = _find_header(path, content, wanted)
-    rows = (row for row in _rows(path, content, separator) if row[0] >= header_line)
-    header = [name.strip() for name in next(rows)[1]]
-    if len(header) > MAX_COLUMNS:
-        raise UserError(f"{path} is over the limit of {MAX_COLUMNS:,} columns. Drop some.")
-    lines, records = [], []
-    for line, cells in rows:
-        lines.append(line)
-        records.append(cells if len(cells) == len(header) else _fit(path, line, cells, header))
-    cells_by_line = pd.DataFrame(records, index=lines, columns=header, dtype=object)
-    return TextTable(str(path), tidy(cells_by_line), separator)
+    if path.suffix.lower() in PARQUET:
+        return _read_parquet(path)
+    with _opened(path) as file:
+        separator, first, header = _find_header(path, file.read(HEAD_CHARACTERS), wanted, headless)
+        headed = not (headless and holds_values(header) and not _names_any(header, wanted))
+        header = [name.strip() for name in header] if headed else numbered(len(header))
+        _check_size(path, 0, len(header), None)
+        if max_cells and path.stat().st_size > max_cells:
+            _check_size(path, _count_lines(path) - first, len(header), max_cells)
+        file.seek(0)
+        lines: list[int] = []
+
+        def records() -> Iterator[list[str]]:
+            for line, cells in _rows(path, file, separator):
+                if line >= first + headed:
+                    lines.append(line)
+                    yield cells if len(cells) == len(header) else _fit(path, line, cells, header)
+
+        columns = text_columns(records(), len(header))
+    return TextTable(str(path), tidy(header, columns, lines), separator, headed=headed)
 
 
-def from_frame(frame: pd.DataFrame, required: Sequence[str] = ()) -> TextTable:
+def from_frame(
+    frame: pd.DataFrame, required: Sequence[str] = (), *, keep_blank: bool = False
+) -> TextTable:
     """A copy of a data frame as text, so that it passes the same checks as a file."""
     levels = [name for name in frame.index.names if name and name not in frame.columns]
-    plain = frame.reset_index(levels) if levels else frame.copy(deep=False)
-    plain.columns = pd.Index([str(name).strip() for name in plain.columns])
-    plain.index = pd.RangeIndex(1, len(plain) + 1)
-    # Cells of mixed types may be lists, which cannot be told apart until they are text.
-    for i in (i for i, dtype in enumerate(plain.dtypes) if dtype == object):  # noqa: E721
-        plain.isetitem(i, plain.iloc[:, i].map(cell_text, na_action="ignore").to_numpy())
-    table = TextTable("The table", tidy(plain, cell_text), row_word="row")
+    plain = frame.reset_index(levels) if levels else frame
+    header = [str(name).strip() for name in plain.columns]
+    columns = (as_text(column) for _, column in plain.items())
+    cells = tidy(header, columns, range(1, len(plain) + 1), keep_blank=keep_blank)
+    dtypes = dict(zip(header, plain.dtypes, strict=True))
+    table = TextTable("The table", cells, row_word="row", dtypes=dtypes)
     table.require(required)
     return table
 
 
 def read_text(path: Path) -> str:
     """The content of a UTF-8 file."""
+    with _opened(path) as file:
+        return file.read()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UserError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Drop columns.")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            try:
+                yield file
+            except UnicodeDecodeError as error:
+                # The error holds only the piece that was being decoded.
+                place = file.buffer.tell() - len(error.object) + error.start
+                line = path.read_bytes().count(b"\n", 0, place) + 1
+                raise UserError(
+                    f"{path}, line {line}: this is not UTF-8 text. "
+                    'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").'
+                ) from None
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+
+
+def _read_parquet(path: Path) -> TextTable:
+    from pyarrow import parquet
+
+    try:
+        with path.open("rb") as source, parquet.ParquetFile(source) as file:
+            _check_size(path, file.metadata.num_rows, len(file.schema_arrow), MAX_PARQUET_CELLS)
+            frame = file.read().to_pandas()
+    except pa.ArrowException as error:
+        raise UserError(f"{path} cannot be read as Parquet ({error}). Save it again.") from None
+    except OSError as error:
         raise UserError(
-            f"{path}, line {line}: this is not UTF-8 text. "
-            'Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").'
+            f"{path} cannot be read: {error.strerror or error}. Check the path."
         ) from None
+    return replace(from_frame(frame), source=str(path))
+
+
+def _count_lines(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(piece.count(b"\n") for piece in iter(lambda: file.read(1 << 20), b""))
+
+
+def _check_size(path: Path, rows: int, columns: int, max_cells: int | None) -> None:
+    if columns > MAX_COLUMNS:
+        raise UserError(f"{path} is over the limit of {MAX_COLUMNS:,} columns. Drop some.")
+    if max_cells and rows * columns > max_cells:
+        raise UserError(
+            f"{path} has {rows:,} rows of {columns:,} columns, which is over the limit of "
+            f"{max_cells:,} cells. Use a sample of the rows, or fewer columns."
+        )
 
 
 def _rows(
-    path: Path, content: str, separator: str, *, strict: bool = True
+    path: Path, lines: Iterable[str], separator: str, *, strict: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, with the line on which it starts."""
-    reader = csv.reader(
-        io.StringIO(content), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for row in reader:
@@ -90,24 +156,43 @@ def _rows(
                 yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
-        raise UserError(
-            f"{path}, line {line}: the row cannot be read ({error}). Check its quotation marks."
-        ) from None
+        # Under a wrong separator, a wide row is one overlong cell.
+        if strict:
+            raise UserError(
+                f"{path}, line {line}: the row cannot be read ({error}). Check its quotation marks."
+            ) from None
 
 
-def _find_header(path: Path, content: str, required: Sequence[str]) -> tuple[str, int]:
-    """The separator and line that give most of the required names, or else the widest row."""
-    candidates = [
-        (header_score(cells, required), -line, separator)
-        for separator in SEPARATORS
-        for line, cells in islice(
-            _rows(path, content[:100_000], separator, strict=False), HEADER_WITHIN_ROWS
+def _names_any(cells: Sequence[str], wanted: Sequence[str]) -> bool:
+    """A column may be wanted by its number, which any row might hold."""
+    return header_score(cells, [name for name in wanted if not name.isdigit()])[0] > 0
+
+
+def _find_header(
+    path: Path, head: str, wanted: Sequence[str], headless: bool
+) -> tuple[str, int, list[str]]:
+    """The separator, line and cells that give most of the wanted names, or else the widest row."""
+    names = [name for name in wanted if not (headless and name.isdigit())]
+    rows = {
+        separator: list(
+            islice(_rows(path, io.StringIO(head), separator, strict=False), HEADER_WITHIN_ROWS)
         )
+        for separator in SEPARATORS
+    }
+    candidates = [
+        (header_score(cells, names), -line, separator, cells)
+        for separator in SEPARATORS
+        for line, cells in rows[separator]
     ]
     if not candidates:
-        raise UserError(f"{path} is empty. It needs a header row with {', '.join(required)}.")
-    _, negated_line, separator = max(candidates, key=lambda candidate: candidate[:2])
-    return separator, -negated_line
+        raise UserError(f"{path} is empty. It needs a header row with {', '.join(wanted)}.")
+    (matches, _), line, separator, cells = max(candidates, key=lambda found: found[:2])
+    if headless and not matches:
+        # Rows of data repeat their values, so the first full row counts, not the most varied.
+        width = Counter(len(row) for _, row in rows[separator]).most_common(1)[0][0]
+        full = (r for r in rows[separator] if len(r[1]) == width and sum(map(bool, r[1])) > 1)
+        return separator, *next(full, (-line, cells))
+    return separator, -line, cells
 
 
 def _fit(path: Path, line: int, cells: list[str], header: list[str]) -> list[str]:

@@ -1,10 +1,10 @@
 """Read one sheet of an Excel or OpenDocument workbook as a table of text."""
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -20,8 +20,8 @@ from explainlab.data.cells import (
     cell_text,
     header_score,
     listing,
-    tidy,
 )
+from explainlab.data.grids import text_columns, tidy
 from explainlab.errors import UserError
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -44,10 +44,11 @@ def read_sheet(path: Path, wanted: Sequence[str], name: str | None) -> TextTable
             "as .xlsx, with no password and no stray cells far from the table."
         ) from None
     sheet, header_row = _choose(path, sheets, wanted)
-    header, *records = _rows(sheet)[header_row:]
-    numbers = pd.RangeIndex(len(records)) + header_row + 2
-    cells = pd.DataFrame(records, numbers, [name.strip() for name in header], dtype=object)
-    return TextTable(f"{path}, sheet {sheet.name!r}", tidy(cells), row_word="row")
+    rows = _rows(sheet)
+    header = [name.strip() for name in next(islice(rows, header_row, None))]
+    lines = range(header_row + 2, (sheet.end or (0,))[0] + 2)
+    cells = tidy(header, text_columns(rows, len(header)), lines)
+    return TextTable(f"{path}, sheet {sheet.name!r}", cells, row_word="row")
 
 
 def _check_size(path: Path) -> None:
@@ -58,7 +59,7 @@ def _check_size(path: Path) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise UserError(
             f"{path} is over the limit of {MAX_UNPACKED_BYTES // 10**6} MB when unpacked. "
-            "Save the sheet of trials as CSV."
+            "Save the sheet as CSV."
         )
 
 
@@ -84,7 +85,7 @@ def _choose(
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
             raise UserError(
                 f"{path}, sheet {sheet.name!r} is over the limit of {MAX_CELLS:,} cells. "
-                "Delete stray cells far from the table, or save the sheet of trials as CSV."
+                "Delete stray cells far from the table, or save the sheet as CSV."
             )
         if sheet.start is not None:
             head = _rows(sheet, sheet.start[0] + HEADER_WITHIN_ROWS)
@@ -103,7 +104,7 @@ def _choose(
     return best[0]
 
 
-def _rows(sheet: CalamineSheet, count: int | None = None) -> list[list[str]]:
+def _rows(sheet: CalamineSheet, count: int | None = None) -> Iterator[list[str]]:
     """From the sheet's first row. An error such as #DIV/0! must not pass for an empty cell."""
     rows = sheet.to_python(skip_empty_area=False, nrows=count, preserve_errors=True)
-    return [[c.value if isinstance(c, CellError) else cell_text(c) for c in row] for row in rows]
+    return ([c.value if isinstance(c, CellError) else cell_text(c) for c in row] for row in rows)

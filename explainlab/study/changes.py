@@ -6,13 +6,14 @@ from typing import Any
 
 from explainlab.study.folder import STUDY_FILE
 from explainlab.study.protocol import Protocol
+from explainlab.study.settings import StudySettings
 
 Files = Mapping[str, str]
 
 
 def design_changes(old: Protocol, old_files: Files, new: Protocol, new_files: Files) -> list[str]:
     """Everything that participants could notice. The plan is compared by the analysis."""
-    changes = list(_settings(old.settings, new.settings))
+    changes = list(_settings(_completed(old.settings, new.settings, _defaults()), new.settings))
     changes += [
         f"{name} was edited"
         for name, text in new_files.items()
@@ -22,6 +23,21 @@ def design_changes(old: Protocol, old_files: Files, new: Protocol, new_files: Fi
     if not changes and old.model_dump(exclude=unseen) != new.model_dump(exclude=unseen):
         changes.append("Other library versions changed the cases, the displays or the wording")
     return changes
+
+
+def _defaults() -> dict[str, Any]:
+    return StudySettings().model_dump(mode="json")
+
+
+def _completed(old: Any, new: Any, defaults: Any) -> Any:
+    """A setting that did not exist when `old` was built had its default."""
+    if not all(isinstance(table, dict) for table in (old, new, defaults)):
+        return old
+    return old | {
+        key: _completed(old[key], new[key], defaults[key]) if key in old else defaults[key]
+        for key in new
+        if key in defaults
+    }
 
 
 def _settings(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Read the files of a study folder, remembering each so that the build can freeze it."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,9 @@ from explainlab.errors import UserError, suggest
 
 STUDY_FILE = "study.toml"
 MAX_FILE_BYTES = 1_000_000
+MAX_HASHED_BYTES = 500_000_000
+HASHED = "\x7fsha256:"
+"""Starts the entry of a file that is remembered by its hash alone. No text starts so."""
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -22,18 +26,38 @@ class StudyFolder:
     def __init__(self, path: Path, required: str = STUDY_FILE) -> None:
         self.path = path
         self.files: dict[str, str] = {}
+        self._hashes: dict[str, str] = {}
         if not (path / required).is_file():
             raise UserError(f"{path} has no {required}. Start one with: explainlab new {path}")
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, limit: int = MAX_FILE_BYTES) -> str:
+        with self._reading(name) as path:
+            if path.stat().st_size > limit:
+                raise UserError(
+                    f"{path} is larger than the limit of {limit // 10**6} MB. Shorten it."
+                )
+            self.files[name] = path.read_text(encoding="utf-8-sig")
+        return self.files[name]
+
+    def file(self, name: str, limit: int = MAX_HASHED_BYTES) -> Path:
+        """A large, binary or private file. The build remembers its hash, never its content."""
+        with self._reading(name) as path:
+            if path.stat().st_size > limit:
+                raise UserError(f"{path} is over the limit of {limit // 10**6} MB. Use less data.")
+            if name not in self._hashes:
+                with path.open("rb") as file:
+                    self._hashes[name] = HASHED + hashlib.file_digest(file, "sha256").hexdigest()
+        self.files[name] = self._hashes[name]
+        return path
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
         path = self.path / name
         # A study file from a colleague must not be able to publish this computer's files.
         if not path.resolve().is_relative_to(self.path.resolve()):
             raise UserError(f"{path} lies outside the study folder. Copy it into {self.path}.")
         try:
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise UserError(f"{path} is larger than the limit of 1 MB. Shorten it.")
-            self.files[name] = path.read_text(encoding="utf-8-sig")
+            yield path
         except UnicodeDecodeError:
             raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
         except OSError as error:
@@ -41,11 +65,10 @@ class StudyFolder:
                 f"{path} cannot be read: {error.strerror}. Create it, or correct its name in "
                 f"{STUDY_FILE}."
             ) from None
-        return self.files[name]
 
-    def toml(self, name: str, model: type[ModelT]) -> ModelT:
+    def toml(self, name: str, model: type[ModelT], limit: int = MAX_FILE_BYTES) -> ModelT:
         try:
-            return model.model_validate(tomllib.loads(self.text(name)))
+            return model.model_validate(tomllib.loads(self.text(name, limit)))
         except tomllib.TOMLDecodeError as error:
             raise UserError(
                 f"{self.path / name} is not valid TOML: {error}. Write each setting once, as "
@@ -67,9 +90,16 @@ class StudyFolder:
 
     def differs_from(self, files: dict[str, str]) -> bool:
         try:
-            return any(self.text(name) != text for name, text in files.items())
+            for name, text in files.items():
+                if text.startswith(HASHED):
+                    self.file(name)
+                else:
+                    self.text(name, MAX_FILE_BYTES + len(text.encode()))
+                if self.files[name] != text:
+                    return True
         except UserError:
             return True
+        return False
 
     def _place(self, name: str, keys: Sequence[str | int]) -> str:
         text, found = self.files[name], None
@@ -78,6 +108,9 @@ class StudyFolder:
             pattern = re.compile(rf"^[^#\n]*?(?<![\w-]){word}\"?\s*[=.\]]", re.MULTILINE)
             if isinstance(key, str):
                 found = pattern.search(text, found.start() if found else 0) or found
+            elif found and found[0].startswith("[["):
+                entries = list(re.finditer(f"^{re.escape(found[0])}", text, re.MULTILINE))
+                found = entries[key] if key < len(entries) else found
         line = text.count("\n", 0, found.start()) + 1 if found else None
         path = ".".join(key if isinstance(key, str) else str(key + 1) for key in keys)
         return ", ".join(

@@ -1,6 +1,8 @@
 """The researcher's words: Markdown pages, and replacements for ours."""
 
 import json
+import re
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,24 +11,27 @@ from typing import Any
 from markdown_it import MarkdownIt
 from pydantic import RootModel
 
+from explainlab.data.codebook import Codebook
 from explainlab.data.datasets import load_dataset
 from explainlab.displays.words import WORDS
 from explainlab.errors import UserError, suggest
 from explainlab.placeholders import PLACEHOLDER, fill
+from explainlab.study.cohort import codebook_entries, study_codebook
 from explainlab.study.folder import STUDY_FILE, StudyFolder
 from explainlab.study.questionnaires.loading import builtin_strings
 from explainlab.study.settings import StudySettings
-from explainlab.study.strings import default_strings
+from explainlab.study.strings import default_strings, focus_strings
 
 SECONDS_A_TRIAL = 25
 OTHER_MINUTES = 4
+DEFAULT_DIAGNOSIS = re.compile("(no )?heart disease")
 
 
 def markdown(folder: StudyFolder, name: str, settings: StudySettings) -> str:
     source, path = folder.text(name), folder.path / name
     if not source.strip():
         raise UserError(f"{path} is empty. Write the text in it.")
-    numbers = _numbers(settings)
+    numbers = _numbers(settings) | _data_words(folder, settings)
     for word in set(PLACEHOLDER.findall(source)) - numbers.keys():
         if close := get_close_matches(word.lower(), numbers, n=1, cutoff=0.8):
             raise UserError(f"{path} has {{{word}}}. Did you mean {{{close[0]}}}?")
@@ -37,7 +42,19 @@ def markdown(folder: StudyFolder, name: str, settings: StudySettings) -> str:
     return html
 
 
-def _numbers(settings: StudySettings) -> dict[str, int]:
+def _data_words(folder: StudyFolder, settings: StudySettings) -> dict[str, object]:
+    """What the codebook of the user's own table says, escaped so that it is no Markdown."""
+    if settings.data.file is None:
+        return {}
+    codebook = study_codebook(folder, settings)
+    words = {
+        "outcome": codebook.diagnosis or f"the outcome {codebook.positive}",
+        "credit": codebook_entries(folder, settings).credit,
+    }
+    return {key: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text) for key, text in words.items()}
+
+
+def _numbers(settings: StudySettings) -> dict[str, object]:
     design, asked = settings.design, settings.questionnaires
     trials = design.blocks * design.trials_per_condition
     forms = len(asked.before) + len(asked.end) + design.blocks * len(asked.block)
@@ -51,23 +68,56 @@ def _numbers(settings: StudySettings) -> dict[str, int]:
     }
 
 
-def every_string(dataset: str, groups: Iterable[str] | None = None) -> dict[str, str]:
+def study_strings(folder: StudyFolder, settings: StudySettings) -> dict[str, str]:
+    """Our words, reworded for the study's outcome, with the researcher's replacements on top."""
+    worded = outcome_strings(study_codebook(folder, settings))
+    return default_strings() | worded | replacements(folder, settings)
+
+
+def outcome_strings(codebook: Codebook) -> dict[str, str]:
+    """The defaults that speak of heart disease, for another outcome."""
+    shown = {f"display.{key}": text for key, text in WORDS.items()}
+    defaults = default_strings() | focus_strings() | shown
+    sides = {"positive": codebook.positive, "negative": codebook.negative}
+    worded = {
+        key: DEFAULT_DIAGNOSIS.sub(
+            lambda found: sides["negative" if found[1] else "positive"], text
+        )
+        for key, text in defaults.items()
+    }
+    if not codebook.diagnosis:
+        neutral = Path(__file__).with_name("outcome_words.toml").read_text(encoding="utf-8")
+        worded |= {key: fill(text, **sides) for key, text in tomllib.loads(neutral).items()}
+    # Braces in a level's name must not pass for a placeholder.
+    return {
+        key: text if "{" in defaults[key] else text.replace("{", "(").replace("}", ")")
+        for key, text in worded.items()
+        if text != defaults[key]
+    }
+
+
+def every_string(dataset: str | Codebook, groups: Iterable[str] | None = None) -> dict[str, str]:
     """All that can be replaced: pages, questionnaires, displays and the codebook."""
-    codebook = load_dataset(dataset).codebook
+    codebook = load_dataset(dataset).codebook if isinstance(dataset, str) else dataset
     return {
         **default_strings(),
         **builtin_strings(),
+        **focus_strings(),
         **{f"display.{key}": text for key, text in WORDS.items()},
+        **outcome_strings(codebook),
         **{f"data.{key}": text for key, text in codebook.words().items()},
         **{f"group.{name}": name for name in groups or codebook.groups},
     }
 
 
 def write_strings(directory: Path) -> Path:
-    settings = StudyFolder(directory).toml(STUDY_FILE, StudySettings)
+    folder = StudyFolder(directory)
+    settings = folder.toml(STUDY_FILE, StudySettings)
     lines = [
         f"{json.dumps(key)} = {json.dumps(text, ensure_ascii=False)}\n"
-        for key, text in every_string(settings.data.dataset, settings.data.groups).items()
+        for key, text in every_string(
+            study_codebook(folder, settings), settings.data.groups
+        ).items()
     ]
     path = directory / "strings.toml"
     if path.exists():
@@ -80,7 +130,7 @@ def write_strings(directory: Path) -> Path:
 def replacements(folder: StudyFolder, settings: StudySettings) -> dict[str, str]:
     if (name := settings.text.strings) is None:
         return {}
-    known = every_string(settings.data.dataset, settings.data.groups)
+    known = every_string(study_codebook(folder, settings), settings.data.groups)
     given = dict(_flat(folder.toml(name, RootModel[dict[str, Any]]).root))
     for key, text in given.items():
         with folder.blaming(key, file=name):

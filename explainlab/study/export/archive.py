@@ -32,7 +32,7 @@ IDENTIFYING = frozenset(
 
 def write_data(database: Database, out: Path, mode: Mode) -> None:
     """The export folder as one zip file."""
-    with _zipped(out) as folder:
+    with zipped(out) as folder:
         export(database, folder, mode)
 
 
@@ -40,7 +40,7 @@ def write_archive(database: Database, out: Path, mode: Mode) -> None:
     """A zip file to publish, from which `explainlab analyse` makes the same report again."""
     from explainlab.analysis.run import analyse
 
-    with _zipped(out) as folder:
+    with zipped(out) as folder:
         export(database, folder, mode)
         for table in sorted(folder.glob("*.csv")):
             _drop_identifiers(table)
@@ -62,7 +62,7 @@ def write_archive(database: Database, out: Path, mode: Mode) -> None:
 
 
 @contextmanager
-def _zipped(out: Path) -> Iterator[Path]:
+def zipped(out: Path) -> Iterator[Path]:
     """An empty folder whose files become `out`. A failure leaves nothing behind."""
     if out.suffix.lower() != ".zip":
         raise UserError(f"{out} cannot hold an archive. End its name in .zip.")

@@ -1,0 +1,108 @@
+"""What a study's codebook.toml can say about the user's own table."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
+
+from explainlab.data.cells import cell_text, column_key
+from explainlab.data.codebook import Codebook, Column
+from explainlab.data.coding import value_key
+
+MAX_FEATURES = 5000
+MAX_BYTES = 10_000_000
+
+
+def _listed(value: Any) -> Any:
+    """One value may stand without brackets, and a number without quotes."""
+    values = value if isinstance(value, list | tuple) else [value]
+    return tuple(cell_text(v).strip() if isinstance(v, str | int | float) else v for v in values)
+
+
+Values = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class Entry(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
+    name: str = Field(min_length=1)
+    column: str = ""
+    label: str = ""
+    description: str = ""
+    levels: dict[int, Annotated[str, Field(min_length=1)]] = {}
+    written: dict[int, Values] = {}
+    missing: Values = ()
+
+    @model_validator(mode="after")
+    def _levels_are_distinct(self) -> Self:
+        if strays := self.written.keys() - self.levels.keys():
+            raise ValueError(f'"{self.name}" has no level {min(strays)}. Add it to levels')
+        owners: dict[str, int] = {}
+        for code in self.levels:
+            for text in self.written.get(code) or (str(code),):
+                if owners.setdefault(value_key(text), code) != code:
+                    raise ValueError(f'two levels of "{self.name}" are written "{text}". Keep one')
+        for text in self.missing:
+            if value_key(text) in owners:
+                raise ValueError(f'"{text}" is both missing and a level of "{self.name}". Keep one')
+        return self
+
+    def as_column(self) -> Column:
+        label = self.label or self.name
+        stated = self.model_dump(exclude={"group"})
+        return Column(**stated | {"label": label, "description": self.description or label})
+
+
+class Feature(Entry, frozen=True):
+    group: str = Field(default="Findings", min_length=1)
+    unit: str = ""
+    decimals: int = Field(default=0, ge=0, le=12)
+    ordered: bool = True
+
+
+class CodebookFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
+    diagnosis: str = ""
+    credit: str = ""
+    public: bool = False
+    """Whether the patients' findings may be published, in the archive's stimuli."""
+    missing: str = Field(default="Not recorded", min_length=1)
+    sheet: str | None = None
+    header: tuple[str, ...] = ()
+    """The names of the columns of a file that has no header."""
+    ids: Values = ()
+    link_duplicates: bool = True
+    outcome: Entry
+    features: tuple[Feature, ...] = Field(min_length=1, max_length=MAX_FEATURES)
+
+    @field_validator("outcome")
+    @classmethod
+    def _two_levels(cls, outcome: Entry) -> Entry:
+        if outcome.levels.keys() != {0, 1}:
+            raise ValueError("the outcome needs the levels 0 (negative) and 1 (positive)")
+        return outcome
+
+    @model_validator(mode="after")
+    def _one_job_each(self) -> Self:
+        jobs = {column_key(name): "an id" for name in self.ids}
+        jobs[column_key(self.outcome.column or self.outcome.name)] = "the outcome"
+        names = {"missing"}
+        for feature in self.features:
+            if (key := column_key(feature.column or feature.name)) in jobs:
+                raise ValueError(f'"{feature.name}" is already {jobs[key]}. Delete its entry')
+            if feature.name in names:
+                raise ValueError(
+                    f'the name "{feature.name}" is taken. Choose another, and give the '
+                    "file's header as column"
+                )
+            jobs[key] = "a feature"
+            names.add(feature.name)
+        return self
+
+    def codebook(self) -> Codebook:
+        groups: dict[str, list[str]] = {}
+        for feature in self.features:
+            groups.setdefault(feature.group, []).append(feature.name)
+        return Codebook(
+            features=tuple(feature.as_column() for feature in self.features),
+            outcome=self.outcome.as_column(),
+            groups={group: tuple(names) for group, names in groups.items()},
+            missing=self.missing,
+            diagnosis=self.diagnosis,
+        ).with_labels({})

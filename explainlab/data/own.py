@@ -1,0 +1,110 @@
+"""The user's own table of patients, read as its codebook says."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from explainlab.data import coding
+from explainlab.data.cells import TextTable, column_key
+from explainlab.data.codebook_file import CodebookFile
+from explainlab.data.datasets import Dataset
+from explainlab.data.patients import link
+from explainlab.data.tables import find_table, read_text
+from explainlab.errors import UserError
+
+MAX_ROWS = 500_000
+MAX_CELLS = 10_000_000
+LARGEST = float(np.finfo(np.float32).max)
+
+
+def read_dataset(table_path: Path, codebook: Path | CodebookFile) -> Dataset:
+    if isinstance(codebook, Path):
+        try:
+            codebook = CodebookFile.model_validate(tomllib.loads(read_text(codebook)))
+        except (tomllib.TOMLDecodeError, ValidationError) as error:
+            raise UserError(f"{codebook} is not a valid codebook: {error}") from None
+    wanted = [entry.column or entry.name for entry in (codebook.outcome, *codebook.features[:20])]
+    table = read_patients(table_path, wanted, codebook.sheet)
+    return coded_dataset(with_header(table, codebook.header), codebook)
+
+
+def read_patients(path: Path, wanted: Sequence[str], sheet: str | None = None) -> TextTable:
+    """The table within our limits, with a distinct name for every column."""
+    table = find_table(path, wanted, sheet, headless=True, max_cells=MAX_CELLS)
+    check_size(table.source, *table.cells.shape)
+    taken: set[str] = set()
+    names = []
+    for place, name in enumerate(table.cells.columns.tolist(), start=1):
+        if not name:
+            name = f"column_{place}"
+        while column_key(name) in taken:
+            name = f"{name} (column {place})"
+        taken.add(column_key(name))
+        names.append(name)
+    return replace(table, cells=table.cells.set_axis(names, axis="columns"))
+
+
+def check_size(source: str, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise UserError(
+            f"{source} has {rows:,} rows of {columns:,} columns, which is over the limit of "
+            f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Use a sample of the rows, or fewer columns."
+        )
+
+
+def with_header(table: TextTable, header: Sequence[str]) -> TextTable:
+    if table.headed or not header:
+        return table
+    if len(header) != table.cells.shape[1]:
+        raise UserError(
+            f"{table.source} has {table.cells.shape[1]} columns, but the codebook's header names "
+            f"{len(header)}. Name each column once."
+        )
+    return replace(table, cells=table.cells.set_axis(list(header), axis="columns"))
+
+
+def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
+    """Rows without an outcome are left out."""
+    codebook = entries.codebook()
+    headers = [column.header for column in (codebook.outcome, *codebook.features)]
+    table.require([*headers, *entries.ids], "Correct the name in the codebook, or delete its entry")
+    outcome = coding.encode(table, codebook.outcome)
+    known = ~np.isnan(outcome)
+    for code, level in codebook.outcome.levels.items():
+        if code not in outcome:
+            raise UserError(
+                f"{table.source} has no patient whose outcome is {level!r}. A model needs both."
+            )
+    if not known.all():
+        table = table.only(pd.Series(known, table.cells.index))
+    matrix = np.empty((int(known.sum()), len(codebook.features)), order="F")
+    for place, column in enumerate(codebook.features):
+        matrix[:, place] = coding.encode(table, column)
+        if (huge := np.abs(matrix[:, place]) > LARGEST).any():
+            problem = "is too large for a model. Rescale the column"
+            table.refuse(pd.Series(huge, table.cells.index), column.header, problem)
+    cases = pd.RangeIndex(1, len(matrix) + 1, name="case")
+    features = pd.DataFrame(matrix, cases, codebook.names, copy=False)
+    typed = tuple(coding.with_dtype(c, table.dtypes.get(c.header)) for c in codebook.features)
+    ids = [id_codes(table.text(name)) for name in entries.ids]
+    return Dataset(
+        features,
+        pd.Series(outcome[known].astype(int), cases, name=codebook.outcome.name),
+        codebook.model_copy(update={"features": typed}),
+        entries.credit,
+        link(features, ids, duplicates=entries.link_duplicates),
+        source_rows=None if known.all() else np.flatnonzero(known),
+    )
+
+
+def id_codes(text: "pd.Series[str]") -> NDArray[np.intp]:
+    """Ids that differ only in letter case or leading zeros may be one patient, so they are."""
+    words = text.str.lower()
+    plain = words.str.replace(r"^0+(\d)", r"\1", regex=True).str.replace(r"\.0$", "", regex=True)
+    return plain.mask(words.isin(coding.BLANKS)).factorize()[0]

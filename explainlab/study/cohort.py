@@ -1,0 +1,57 @@
+"""A study's patients and codebook: a shipped data set, or the user's own table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from explainlab.data.codebook import Codebook
+from explainlab.data.codebook_file import MAX_BYTES, CodebookFile
+from explainlab.data.datasets import Dataset, load_dataset
+from explainlab.data.own import read_dataset
+from explainlab.study.folder import StudyFolder
+from explainlab.study.settings import StudySettings
+
+# A wide table's codebook takes a second to read, and one build asks for it several times.
+_ENTRIES: WeakKeyDictionary[StudyFolder, CodebookFile] = WeakKeyDictionary()
+
+
+def study_codebook(folder: StudyFolder, settings: StudySettings) -> Codebook:
+    """As it is written, before the study file's labels and groups. It reads no table of yours."""
+    if settings.data.file is None:
+        return _shipped(folder, settings).codebook
+    entries = codebook_entries(folder, settings)
+    with folder.blaming(file=settings.data.codebook):
+        return entries.codebook()
+
+
+def codebook_entries(folder: StudyFolder, settings: StudySettings) -> CodebookFile:
+    if folder not in _ENTRIES:
+        _ENTRIES[folder] = folder.toml(settings.data.codebook, CodebookFile, MAX_BYTES)
+    return _ENTRIES[folder]
+
+
+def study_dataset(
+    folder: StudyFolder, settings: StudySettings, strings: Mapping[str, str]
+) -> Dataset:
+    """Reworded a setting at a time, so that a mistake is laid at the right line."""
+    data, codebook = settings.data, study_codebook(folder, settings)
+    if data.file is None:
+        dataset = _shipped(folder, settings)
+    else:
+        with folder.blaming("data", "file"):
+            path = folder.file(data.file)
+        dataset = read_dataset(path, codebook_entries(folder, settings))
+    replaced = {k.removeprefix("data."): v for k, v in strings.items() if k.startswith("data.")}
+    with folder.blaming("data", "labels"):
+        codebook = dataset.codebook.with_labels(replaced | data.labels)
+    with folder.blaming("data", "groups"):
+        given = codebook.groups if data.groups is None else codebook.with_groups(data.groups).groups
+        codebook = codebook.with_groups(
+            {strings.get(f"group.{name}", name): members for name, members in given.items()}
+        )
+    return replace(dataset, codebook=codebook)
+
+
+def _shipped(folder: StudyFolder, settings: StudySettings) -> Dataset:
+    with folder.blaming("data", "dataset"):
+        return load_dataset(settings.data.dataset)
