@@ -71,7 +71,7 @@ def listed(words: Sequence[str]) -> str:
 
 
 def _materials(facts: Facts) -> Iterator[Sentence]:
-    data, model = facts["dataset"], facts["model"]
+    data = facts["dataset"]
     yield (
         "The cases [come|came] from a data set of {n:,} patients, of whom {positives:,} "
         "[have|had] the outcome “{outcome}”.",
@@ -79,6 +79,31 @@ def _materials(facts: Facts) -> Iterator[Sentence]:
     )
     if data.get("credit"):
         yield "The source of the data [is|was]: {credit}.", {"credit": data["credit"].rstrip(".")}
+    if data.get("rows"):
+        yield (
+            "Of its {rows:,} rows, those with the same id or the same values [count|counted] as "
+            "one patient, of whom one row [is|was] used for the cases and the figures.",
+            data,
+        )
+    yield from _model(facts["model"])
+    if method := facts.get("method", "interventional SHAP values"):
+        against = ", against a random sample of {background:,} rows" * bool(facts.get("background"))
+        yield (
+            f"The explanations [are|were] {{method}}, {SCALES[facts['scale']]}{against}.",
+            {**facts, "method": method},
+        )
+
+
+def _model(model: Facts) -> Iterator[Sentence]:
+    figures = (
+        "accuracy [is|was] {accuracy[0]:.1%} (95% CI {accuracy[1]:.1%} to {accuracy[2]:.1%}) and "
+        "the area under the ROC curve {auroc[0]:.2f} ({auroc[1]:.2f} to {auroc[2]:.2f})"
+    )
+    if not model["folds"]:
+        yield "The predictions [come|came] from a model trained elsewhere ({name}).", model
+        yield f"On these patients, {figures}.", model
+        yield "The model may have been trained on them, which would make both optimistic.", {}
+        return
     tuning = "chosen by a grid search" if model["tuned"] else "fixed in advance"
     yield f"The prediction model [is|was] {{name}}, with its parameters {tuning}.", model
     yield (
@@ -86,13 +111,7 @@ def _materials(facts: Facts) -> Iterator[Sentence]:
         "model that [has|had] not seen it.",
         model,
     )
-    yield (
-        "Out of fold, accuracy [is|was] {accuracy[0]:.1%} (95% CI {accuracy[1]:.1%} to "
-        "{accuracy[2]:.1%}) and the area under the ROC curve {auroc[0]:.2f} ({auroc[1]:.2f} to "
-        "{auroc[2]:.2f}).",
-        model,
-    )
-    yield f"The explanations [are|were] interventional SHAP values, {SCALES[facts['scale']]}.", {}
+    yield f"Out of fold, {figures}.", model
 
 
 def _conditions(facts: Facts, between: Factors) -> Iterator[Sentence]:

@@ -11,7 +11,7 @@ from explainlab.progress import Progress, quietly
 if TYPE_CHECKING:
     import altair as alt
 
-    from explainlab.explain.result import Explanation
+    from explainlab.explain.result import Changes, Explanation
     from explainlab.study.storage.builds import Build
 
 
@@ -39,11 +39,14 @@ def build(
         return builds.save(connection, protocol, assets, folder.files, amend)
 
 
-def explain_case(directory: str | Path, case: int) -> Explanation:
-    """The built study's explanation of a patient. `case` counts data rows from 1."""
-    from explainlab.study.workbench import open_workbench
+def explain_case(directory: str | Path, case: int, changes: Changes | None = None) -> Explanation:
+    """The built study's explanation of a patient. `case` counts data rows from 1.
 
-    return open_workbench(Path(directory)).case(case)
+    `changes` asks what if: each feature named gets a number, a level, or None for missing.
+    """
+    from explainlab.study.easel import Easel
+
+    return Easel.open(directory).explanation(case, changes=changes)
 
 
 def display(
@@ -51,27 +54,28 @@ def display(
     case: int,
     name: str = "nested",
     out: str | Path | None = None,
+    *,
+    changes: Changes | None = None,
     **options: Any,
 ) -> alt.TopLevelMixin:
     """A patient in one display, as an Altair chart. `out` saves it as .svg, .png, .pdf or .html.
 
-    The name of one of the study's conditions gives that condition, as participants see it.
+    The name of a condition or of a saved variant gives that, as participants would see it.
     """
     from explainlab.charts.render import Format, to_bytes
-    from explainlab.displays.registry import get_display
-    from explainlab.study.workbench import open_workbench
+    from explainlab.study.easel import Easel
+    from explainlab.study.settings import Condition
+    from explainlab.study.variants import known
 
-    bench = open_workbench(Path(directory))
-    if condition := next((c for c in bench.conditions if c.name == name), None):
-        name, options = condition.display, condition.options | options
-    chosen = get_display(name)
-    arguments = (bench.case(case), bench.frame, chosen.parse_options(options))
-    chart = chosen.draw(*arguments)
+    easel = Easel.open(directory)
+    if variant := known(Path(directory), easel.bench.conditions).get(name):
+        name, options = variant.display, variant.options | options
+    drawing = easel.draw(Condition(name="variant", display=name, options=options), case, changes)
     if out is not None:
         suffix: Any = Path(out).suffix.lower().removeprefix(".")
         if suffix not in get_args(Format):
             raise UserError(f"{out} cannot hold a display. End it in .svg, .png, .pdf or .html.")
-        image = to_bytes(chart, suffix, bench.frame.say("title"), chosen.describe(*arguments))
+        image = to_bytes(drawing.chart, suffix, drawing.frame.say("title"), drawing.text)
         Path(out).parent.mkdir(parents=True, exist_ok=True)
         Path(out).write_bytes(image)
-    return chart
+    return drawing.chart

@@ -56,7 +56,7 @@ def displays() -> None:
 @click.command()
 @options.directory
 @click.option("--case", required=True, type=int, metavar="ROW", help="The data row, from 1.")
-@click.option("--display", default="nested", help="A display, or a condition of the study.")
+@click.option("--display", default="nested", help="A display, a condition or a saved variant.")
 @click.option(
     "--out",
     required=True,

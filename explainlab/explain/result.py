@@ -1,10 +1,13 @@
 """An explained case: all that a display may show, as plain data."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import BaseModel
 
 Scale = Literal["probability", "log-odds"]
+Changes = Mapping[str, float | str | None]
+"""What if these features had other values? A number or code, a level's words, or missing."""
 
 
 class Request(BaseModel, frozen=True):
@@ -12,6 +15,10 @@ class Request(BaseModel, frozen=True):
 
     scale: Scale | None = None
     """None is the study's own."""
+
+
+OWN = Request()
+"""The explanation that the study file asks for."""
 
 
 class Contribution(BaseModel, frozen=True):

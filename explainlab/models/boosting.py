@@ -1,28 +1,38 @@
 """Fit one XGBoost model, exactly as XGBClassifier would but without its cost per call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import xgboost
 from numpy.typing import ArrayLike, NDArray
+from pydantic import TypeAdapter
 
+from explainlab.data.datasets import Dataset
+from explainlab.models.categories import Encoding
 from explainlab.models.settings import Parameters
 
-THRESHOLD = 0.5
-"""A risk of this or more is a prediction of disease."""
+_ENCODING = TypeAdapter(Encoding)
 
 
 @dataclass(frozen=True)
-class Model:
+class Boosted:
+    """The `Model` that explainlab trains."""
+
     booster: xgboost.Booster
+    encode: Encoding = field(default_factory=Encoding)
+    name = "XGBoost"
+    kind = "boosting"
 
     def probability(self, features: ArrayLike) -> NDArray[np.float64]:
-        """Each row's risk of disease."""
-        return np.asarray(self.booster.inplace_predict(np.asarray(features)), dtype=float)
+        return np.asarray(self.booster.inplace_predict(self.encode(features)), dtype=float)
 
     def log_odds(self, features: ArrayLike) -> NDArray[np.float64]:
-        margin = self.booster.inplace_predict(np.asarray(features), predict_type="margin")
+        margin = self.booster.inplace_predict(self.encode(features), predict_type="margin")
         return np.asarray(margin, dtype=float)
+
+    def dump(self) -> bytes:
+        """A line of JSON for the categories, then XGBoost's own format."""
+        return _ENCODING.dump_json(self.encode) + b"\n" + bytes(self.booster.save_raw("ubj"))
 
     def depth(self) -> int:
         """The depth that the deepest tree really reached."""
@@ -44,10 +54,21 @@ def training_matrix(features: ArrayLike, outcome: ArrayLike) -> xgboost.Quantile
     return xgboost.QuantileDMatrix(np.asarray(features), np.asarray(outcome), nthread=1)
 
 
-def fit(matrix: xgboost.QuantileDMatrix, parameters: Parameters, seed: int) -> Model:
+def fit(matrix: xgboost.QuantileDMatrix, parameters: Parameters, seed: int) -> Boosted:
     # One thread keeps the sums, and so the trees, the same on any number of cores.
     fixed = {"objective": "binary:logistic", "nthread": 1, "seed": seed}
     booster = _NamelessBooster(parameters.model_dump(exclude={"n_estimators"}) | fixed, [matrix])
     for iteration in range(parameters.n_estimators):
         booster.update(matrix, iteration)
-    return Model(booster)
+    return Boosted(booster)
+
+
+def load(data: bytes, dataset: Dataset) -> Boosted:
+    encoding, _, trees = data.partition(b"\n")
+    booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(trees))
+    return Boosted(booster, _ENCODING.validate_json(encoding))
+
+
+def use_one_core() -> None:
+    """Binning ignores its own `nthread`, and its spare threads would spin on the other cores."""
+    xgboost.set_config(nthread=1)

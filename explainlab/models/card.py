@@ -1,49 +1,121 @@
-"""Sum up a trained model for its readers."""
+"""Sum up a model for its readers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from explainlab.data.datasets import Dataset
-from explainlab.models.boosting import THRESHOLD
-from explainlab.models.figures import ModelCard
+from explainlab.errors import UserError
+from explainlab.models.categories import unordered
+from explainlab.models.figures import SHAP, ModelCard
+from explainlab.models.interface import THRESHOLD
 from explainlab.models.metrics import evaluate
+from explainlab.models.sampling import MAX_BACKGROUND, one_row_each
 from explainlab.models.training import Trained
 
-__all__ = ["ModelCard", "model_card"]
+__all__ = ["ModelCard", "model_card", "supplied_card"]
 
 
 def model_card(dataset: Dataset, trained: Trained) -> ModelCard:
-    truth = dataset.outcome.to_numpy()
+    """For the models that explainlab trained."""
+    truth, rows = dataset.outcome.to_numpy(), one_row_each(dataset.patients, trained.seed)
+    holdout = trained.holdout
+    tested = np.isin(holdout.split.test, rows)
+    sampled = any(len(fold.split.train) > MAX_BACKGROUND for fold in trained.folds)
+    background = MAX_BACKGROUND if sampled else None
     return ModelCard(
-        model="XGBoost",
-        outcome=dataset.codebook.outcome.description,
-        credit=dataset.credit,
-        n=len(truth),
-        positives=int(truth.sum()),
-        missing_cells=int(dataset.features.isna().to_numpy().sum()),
+        **_cohort(dataset, rows),
+        model=holdout.model.name,
         parameters=trained.parameters,
         tuned=trained.search is not None,
         folds=len(trained.folds),
         seed=trained.seed,
-        out_of_fold=evaluate(truth, trained.probability),
-        test=evaluate(truth[trained.holdout.split.test], trained.holdout.probability),
-        notes=_notes(trained),
+        out_of_fold=evaluate(truth[rows], trained.probability[rows]),
+        test=evaluate(truth[holdout.split.test][tested], holdout.probability[tested]),
+        background=background,
+        notes=(*_notes(dataset, rows, background), *_training_notes(dataset, trained)),
     )
 
 
-def _notes(trained: Trained) -> tuple[str, ...]:
-    notes = [
-        f"A risk of {THRESHOLD:.0%} or more counts as a prediction of disease.",
+def supplied_card(
+    dataset: Dataset,
+    name: str,
+    probability: ArrayLike,
+    seed: int,
+    method: str = SHAP,
+    background: int | None = None,
+    notes: Sequence[str] = (),
+) -> ModelCard:
+    """For a user's own model or predictions. `probability` has a risk for each row."""
+    truth, rows = dataset.outcome.to_numpy(), one_row_each(dataset.patients, seed)
+    if np.bincount(truth[rows], minlength=2).min() < 2:
+        raise UserError("a study needs two patients with the outcome and two without. Add more.")
+    if background is not None and background >= len(truth):
+        background = None
+    unknown = (
+        "The model was trained elsewhere, on rows that explainlab cannot know. If it saw these "
+        "patients, the figures are optimistic: report those of your own test set."
+    )
+    return ModelCard(
+        **_cohort(dataset, rows),
+        model=name,
+        parameters=None,
+        tuned=False,
+        folds=None,
+        seed=seed,
+        out_of_fold=None,
+        test=None,
+        supplied=evaluate(truth[rows], np.asarray(probability)[rows]),
+        method=method,
+        background=background,
+        notes=(unknown, *_notes(dataset, rows, background), *notes),
+    )
+
+
+def _cohort(dataset: Dataset, rows: NDArray[np.intp]) -> dict[str, Any]:
+    return {
+        "outcome": dataset.codebook.outcome.description,
+        "credit": dataset.credit,
+        "n": len(rows),
+        "positives": int(dataset.outcome.to_numpy()[rows].sum()),
+        "rows": len(dataset.outcome) if len(dataset.outcome) > len(rows) else None,
+        "missing_cells": int(dataset.features.isna().to_numpy().sum()),
+    }
+
+
+def _notes(dataset: Dataset, rows: NDArray[np.intp], background: int | None) -> Iterator[str]:
+    yield f"A risk of {THRESHOLD:.0%} or more counts as a prediction of the outcome."
+    yield (
         "Intervals are 95%: Wilson's for proportions, DeLong's for AUROC, and for F1 Wilson's "
         "interval of TP / (TP + FP + FN), transformed. They cover the sampling of patients, "
-        "not the variation from training again.",
-    ]
+        "not the variation from training again."
+    )
+    if len(rows) < len(dataset.outcome):
+        yield (
+            f"The {len(dataset.outcome):,} rows hold {len(rows):,} patients, since rows with the "
+            "same id or the same values count as one. The figures and the study use one row of "
+            "each patient, chosen at random."
+        )
+    if background:
+        yield f"Explanations compare a patient with a seeded sample of {background:,} rows."
+
+
+def _training_notes(dataset: Dataset, trained: Trained) -> Iterator[str]:
+    if count := len(unordered(dataset.codebook)):
+        yield (
+            f"In {count:,} unordered {'category' if count == 1 else 'categories'}, each level "
+            "enters a model as its smoothed outcome rate in that model's training rows."
+        )
     if search := trained.search:
-        notes.append(
+        yield (
             f"The parameters are the best of {len(search.candidates)} tried on "
-            f"{len(trained.holdout.split.train)} of these patients, so the out-of-fold figures "
+            f"{trained.tuned_on:,} of these patients, so the out-of-fold figures "
             "are optimistic. The test set took no part in tuning: report its figures."
         )
     else:
-        notes.append(
+        yield (
             "The parameters were not tuned here. The defaults come from a paper that tuned them "
             "on the Cleveland patients, so figures for those patients may be slightly optimistic."
         )
-    return tuple(notes)

@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 from explainlab.models.settings import Parameters
 
+SHAP = "interventional SHAP values"
+
 
 class Metric(BaseModel, frozen=True):
     """An estimate and its 95% interval. All three are None where the denominator is zero."""
@@ -28,7 +30,7 @@ class Roc(BaseModel, frozen=True):
 
 
 class CalibrationBin(BaseModel, frozen=True):
-    """The mean risk of `n` cases, and the share of them with disease with its Wilson interval."""
+    """The mean risk of `n` cases, and the share that has the outcome, with its Wilson interval."""
 
     n: int
     predicted: float
@@ -51,15 +53,31 @@ class ModelCard(BaseModel, frozen=True):
     outcome: str
     credit: str
     n: int
+    """Patients, each counted once."""
     positives: int
+    rows: int | None = None
+    """Set if the table has more rows than patients."""
     missing_cells: int
-    parameters: Parameters
+    parameters: Parameters | None
     tuned: bool
-    folds: int
+    folds: int | None
     seed: int
-    out_of_fold: Performance
-    """All cases, each predicted by the fold model that never saw it: what participants see."""
-    test: Performance
+    out_of_fold: Performance | None
+    """All patients, each predicted by the fold model that never saw them."""
+    test: Performance | None
     """The 20% test set, predicted by the model of the other 80%."""
+    supplied: Performance | None = None
+    """In place of those two for a user's own model, which may have been trained on any row."""
+    method: str = SHAP
+    """What the attributions are. Empty if there are none."""
+    background: int | None = None
+    """Set if the attributions compare a patient with a sample of this many rows, not with all."""
     notes: tuple[str, ...]
     """What a reader must know to use the figures."""
+
+    @property
+    def shown(self) -> Performance:
+        """The performance of the predictions that participants see."""
+        shown = self.out_of_fold or self.supplied
+        assert shown is not None
+        return shown

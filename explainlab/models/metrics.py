@@ -5,18 +5,20 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.stats import binomtest, norm, rankdata
 from sklearn.metrics import confusion_matrix, roc_curve
 
-from explainlab.models.boosting import THRESHOLD
 from explainlab.models.figures import CalibrationBin, Confusion, Metric, Performance, Roc
+from explainlab.models.interface import THRESHOLD
 
 CALIBRATION_BINS = 5
+ROC_POINTS = 500
 WILSON = "Wilson score"
 
 
 def evaluate(outcome: ArrayLike, probability: ArrayLike) -> Performance:
-    """Every figure for one set of predictions, which must hold both outcomes."""
+    """Every figure for one set of predictions, which must hold each outcome twice."""
     truth, risk = np.asarray(outcome), np.asarray(probability, dtype=float)
     tn, fp, fn, tp = map(int, confusion_matrix(truth, risk >= THRESHOLD, labels=[0, 1]).ravel())
     false_positive_rate, true_positive_rate, _ = roc_curve(truth, risk)
+    kept = np.unique(np.linspace(0, len(true_positive_rate) - 1, ROC_POINTS).round().astype(int))
     return Performance(
         n=len(truth),
         metrics={
@@ -29,7 +31,7 @@ def evaluate(outcome: ArrayLike, probability: ArrayLike) -> Performance:
             "auroc": _auroc(risk[truth == 1], risk[truth == 0]),
         },
         confusion=Confusion(tp=tp, fp=fp, fn=fn, tn=tn),
-        roc=Roc(fpr=false_positive_rate.tolist(), tpr=true_positive_rate.tolist()),
+        roc=Roc(fpr=false_positive_rate[kept].tolist(), tpr=true_positive_rate[kept].tolist()),
         calibration=_calibration(truth, risk),
     )
 

@@ -31,6 +31,23 @@ class ModelSettings(Parameters, frozen=True):
     """How many models share out the cases, each predicting those that it never saw."""
     tune: bool = False
     """Whether the paper's grid search chooses the five parameters that it covers."""
+    file: str | None = None
+    """The user's own fitted model, in place of training."""
+    predictions: str | None = None
+    """A table of predictions and attributions made elsewhere, in place of any model."""
+
+    @property
+    def supplied(self) -> bool:
+        return self.file is not None or self.predictions is not None
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if self.file is not None and self.predictions is not None:
+            raise ValueError("file and predictions both supply the model. Keep one of the two.")
+        changed = self.model_dump(exclude={"file", "predictions"}, exclude_defaults=True)
+        for name in changed if self.supplied else ():
+            raise ValueError(f"your own model is not trained here, so {name} is unused. Remove it.")
+        return self
 
     @model_validator(mode="after")
     def _tuning_overrules_nothing(self) -> Self:

@@ -7,8 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from explainlab.errors import UserError
+from explainlab.models.sampling import one_row_each
 
 TEST_SHARE = 0.2
+FEWEST = 10
+"""Patients with each outcome: the test set then holds two, which an interval needs."""
 
 
 class Split(NamedTuple):
@@ -29,6 +32,29 @@ def fold_splits(outcome: ArrayLike, folds: int, seed: int) -> list[Split]:
     """Splits whose test rows hold every case once."""
     splitter = StratifiedKFold(folds, shuffle=True, random_state=_checked(seed))
     return [Split(train, test) for train, test in splitter.split(outcome, outcome)]
+
+
+def patient_splits(outcome: ArrayLike, patients: ArrayLike, folds: int, seed: int) -> list[Split]:
+    """The holdout split, then the folds. All rows of a patient stay on one side of each."""
+    ids = np.asarray(patients)
+    rows = one_row_each(ids, _checked(seed))
+    labels = np.asarray(outcome)[rows]
+    _check_enough(labels, folds)
+    splits = []
+    for split in (holdout_split(labels, seed), *fold_splits(labels, folds, seed)):
+        tested = np.isin(ids, ids[rows[split.test]])
+        splits.append(Split(np.flatnonzero(~tested), np.flatnonzero(tested)))
+    return splits
+
+
+def _check_enough(labels: NDArray[np.int64], folds: int) -> None:
+    counts = {"with": int(labels.sum()), "without": int((labels == 0).sum())}
+    side = min(counts, key=counts.__getitem__)
+    found = f"the data have {counts[side]} patients {side} the outcome"
+    if counts[side] < FEWEST:
+        raise UserError(f"{found}, and training needs {FEWEST}. Add patients, or supply a model.")
+    if counts[side] < folds:
+        raise UserError(f"{found}, too few for {folds} folds. Set folds = {counts[side]} or less.")
 
 
 def _checked(seed: int) -> int:

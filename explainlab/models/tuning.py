@@ -7,11 +7,11 @@ from itertools import product
 
 import joblib  # type: ignore[import-untyped, unused-ignore]
 import numpy as np
-import xgboost
 from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import ParameterGrid
 
-from explainlab.models.boosting import THRESHOLD, fit, training_matrix
+from explainlab.models.boosting import fit, training_matrix, use_one_core
+from explainlab.models.interface import THRESHOLD
 from explainlab.models.settings import PAPER_GRID, Parameters
 from explainlab.models.splits import Split, fold_splits
 from explainlab.progress import Progress
@@ -56,18 +56,13 @@ def grid_search(
         return _score_family(table, labels, *task, seed)
 
     scores: dict[Parameters, list[float]] = {candidate: [] for candidate in candidates}
-    with ThreadPoolExecutor(workers or joblib.cpu_count(), initializer=_use_one_core) as pool:
+    with ThreadPoolExecutor(workers or joblib.cpu_count(), initializer=use_one_core) as pool:
         for done, result in enumerate(pool.map(score, tasks), start=1):
             for candidate, accuracy in result.items():
                 scores[candidate].append(accuracy)
             if progress:
                 progress("Tuning the model", done, len(tasks))
     return Search(candidates, np.array([scores[candidate] for candidate in candidates]))
-
-
-def _use_one_core() -> None:
-    """Binning ignores its own `nthread`, and its spare threads would spin on the other cores."""
-    xgboost.set_config(nthread=1)
 
 
 def _depth_families(candidates: Sequence[Parameters]) -> list[list[Parameters]]:

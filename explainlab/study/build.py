@@ -1,25 +1,30 @@
 """Do a study's slow work once, and freeze the result."""
 
 import random
-from collections.abc import Mapping
 from importlib import import_module
 
-from explainlab.data.datasets import Dataset, load_dataset
+from explainlab.data.datasets import Dataset
 from explainlab.displays.frame import frame_for
 from explainlab.displays.registry import get_display
-from explainlab.explain.shapley import explain_cases
-from explainlab.models.card import model_card
+from explainlab.explain.explainer import Explainer
+from explainlab.explain.source import Source
+from explainlab.explain.stored import store
+from explainlab.models.card import ModelCard, model_card
 from explainlab.models.training import train
 from explainlab.progress import Progress
 from explainlab.study import texts
+from explainlab.study.cohort import study_dataset
+from explainlab.study.easel import Easel
 from explainlab.study.facts import facts
+from explainlab.study.focus.settings import check as check_focus_group
 from explainlab.study.folder import StudyFolder
 from explainlab.study.groups import Group, groups
 from explainlab.study.orders import between_cells, within_cells
+from explainlab.study.pool import MAX_FINDINGS, pool_for
 from explainlab.study.protocol import Arm, Protocol, Trial
 from explainlab.study.screens import Pages
 from explainlab.study.selection import Selection, question_types, select
-from explainlab.study.settings import DataSettings, StudySettings
+from explainlab.study.settings import StudySettings
 from explainlab.study.storage.builds import Assets
 from explainlab.study.strings import default_strings
 from explainlab.study.trials import Trials
@@ -34,21 +39,22 @@ def freeze(
     # Everything that can be refused cheaply comes before the training.
     design = settings.design
     _check_names(folder, settings)
-    strings = default_strings() | texts.replacements(folder, settings)
+    check_focus_group(folder, settings)
+    strings = texts.study_strings(folder, settings)
     pages, arms = Pages(folder, settings, strings), groups(folder, settings)
     with folder.blaming("trial", "questions"):
         types = question_types(settings)
-    dataset = _dataset(folder, settings.data, strings)
-
-    bench = _workbench(folder, dataset, settings, texts.under("display.", strings), progress)
+    source, card = _source(folder, settings, study_dataset(folder, settings, strings), progress)
+    bench = _workbench(folder, settings, source, card, texts.under("display.", strings), progress)
     rng = random.Random(settings.seed)
     with folder.blaming("design"):
         chosen = select(bench, design, types, strings, rng)
     conditions = [condition.name for condition in design.conditions]
     orders = (within_cells if design.assignment == "within" else between_cells)(conditions, rng)
     cells = [cell for cell in orders for _ in arms]
-    trials = Trials(bench, pages.screens, strings)
-    frozen_arms = _arms(arms, pages, trials, chosen, progress)
+    trials = Trials(Easel(bench, list(chosen.cases), lambda: source), pages.screens, strings)
+    with folder.blaming("design", "conditions"):
+        frozen_arms = _arms(arms, pages, trials, chosen, progress)
     protocol = Protocol(
         **settings.model_dump(include={"title", "language", "seed"}),
         settings=settings.model_dump(mode="json", exclude={"plan"}),
@@ -70,15 +76,13 @@ def freeze(
         strings={key: strings[key] for key in default_strings()},
         consent=pages.consent,
         debrief=pages.debrief,
-        workbench=trials.assets.add(bench.model_dump_json()),
+        workbench=_stored(bench, source, chosen, trials.assets),
     )
     return protocol, trials.assets
 
 
 def _check_names(folder: StudyFolder, settings: StudySettings) -> None:
     conditions = settings.design.conditions
-    with folder.blaming("data", "dataset"):
-        load_dataset(settings.data.dataset)
     with folder.blaming("design", "conditions"):
         for condition in conditions:
             get_display(condition.display).parse_options(condition.options)
@@ -87,35 +91,49 @@ def _check_names(folder: StudyFolder, settings: StudySettings) -> None:
             settings.plan.check([condition.name for condition in conditions], settings.factors)
 
 
-def _dataset(folder: StudyFolder, data: DataSettings, strings: Mapping[str, str]) -> Dataset:
-    """Loaded a setting at a time, so that a mistake is laid at the right line."""
-    labels = {**texts.under("data.", strings), **data.labels}
-    with folder.blaming("data", "labels"):
-        load_dataset(data.dataset, labels=labels)
-    with folder.blaming("data", "groups"):
-        given = load_dataset(data.dataset, data.groups).codebook.groups
-        named = {strings.get(f"group.{name}", name): members for name, members in given.items()}
-        return load_dataset(data.dataset, named, labels)
+def _source(
+    folder: StudyFolder, settings: StudySettings, dataset: Dataset, progress: Progress
+) -> tuple[Source, ModelCard]:
+    if settings.model.supplied:
+        from explainlab.study import own_model
+
+        return own_model.source(folder, settings, dataset, progress)
+    with folder.blaming("model"):
+        trained = train(dataset, settings.model, settings.seed, progress)
+    explainer = Explainer.of_folds(dataset, trained, settings.explanation.scale)
+    return explainer, model_card(dataset, trained)
 
 
 def _workbench(
     folder: StudyFolder,
-    dataset: Dataset,
     settings: StudySettings,
-    words: Mapping[str, str],
+    source: Source,
+    card: ModelCard,
+    words: dict[str, str],
     progress: Progress,
 ) -> Workbench:
+    pool = pool_for(source, settings.design, settings.seed)
     with folder.blaming("model"):
-        trained = train(dataset, settings.model, settings.seed, progress)
-        explanations = explain_cases(dataset, trained, settings.explanation.scale, progress)
+        explanations = source.explain_rows(pool.rows, progress=progress)
     with folder.blaming("data"):
         frame = frame_for(explanations, words)
     return Workbench(
         explanations=explanations,
         conditions=settings.design.conditions,
         frame=frame,
-        card=model_card(dataset, trained),
+        card=card,
+        patients=pool.patients,
+        codebook=source.dataset.codebook,
+        can_change=source.can_change,
     )
+
+
+def _stored(bench: Workbench, source: Source, chosen: Selection, assets: Assets) -> str:
+    kept = bench.explanations
+    if sum(len(case.contributions) for case in kept) > MAX_FINDINGS:
+        kept = [case for case in kept if case.case in chosen.cases]
+    frozen = bench.model_copy(update={"explanations": kept, "source": store(source, assets.add)})
+    return assets.add(frozen.model_dump_json())
 
 
 def _arms(

@@ -16,15 +16,17 @@ def facts(
     questionnaires: Mapping[str, Mapping[str, Any]],
 ) -> dict[str, Any]:
     card, design = bench.card, settings.design
-    metrics = {name: card.out_of_fold.metrics[name] for name in ("accuracy", "auroc")}
+    metrics = {name: card.shown.metrics[name] for name in ("accuracy", "auroc")}
     return {
-        "dataset": card.model_dump(include={"credit", "n", "positives", "outcome"}),
+        "dataset": card.model_dump(include={"credit", "n", "positives", "outcome"})
+        | card.model_dump(include={"rows"}, exclude_none=True),
         "model": {
             "name": card.model,
             **card.model_dump(include={"folds", "tuned", "parameters"}),
             **{name: [m.value, m.low, m.high] for name, m in metrics.items()},
         },
-        "scale": settings.explanation.scale,
+        "scale": bench.frame.scale,
+        **card.model_dump(include={"method", "background"}),
         "conditions": {c.name: get_display(c.display).summary for c in design.conditions},
         "assignment": design.assignment,
         "orders": len({tuple(condition for condition, _ in cell) for cell in cells}),

@@ -4,19 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from explainlab.displays.registry import get_display
-from explainlab.displays.stimulus import render
 from explainlab.study.comprehension import Asked
+from explainlab.study.easel import Easel
 from explainlab.study.protocol import Screen, Trial
 from explainlab.study.questions import Choice, Option, Question, Slider, Text
 from explainlab.study.screens import Screens
 from explainlab.study.settings import Condition, TrialSettings
 from explainlab.study.storage.builds import Assets
-from explainlab.study.workbench import Workbench
+
+WORDING = ("labels",)
+"""The options that the stage before the advice shares, so that no finding changes its name."""
 
 
 class Trials:
-    def __init__(self, bench: Workbench, screens: Screens, strings: Mapping[str, str]) -> None:
-        self.bench, self.screens, self.strings = bench, screens, strings
+    def __init__(self, easel: Easel, screens: Screens, strings: Mapping[str, str]) -> None:
+        self.easel, self.screens, self.strings = easel, screens, strings
         self.assets = Assets()
         self._drawn: dict[str, str] = {}
 
@@ -32,7 +34,9 @@ class Trials:
         if asked:
             decisions: list[tuple[Question, str]] = [(asked.question, image)]
         elif settings.two_stage:
-            first = (self._decision(settings, "initial_", "initial_"), self._draw("data", {}, row))
+            shared = options.keys() & WORDING & get_display("data").options.model_fields.keys()
+            table = self._draw("data", {key: options[key] for key in shared}, row)
+            first = (self._decision(settings, "initial_", "initial_"), table)
             decisions = [first, (self._decision(settings, "", "final_"), image)]
         else:
             decisions = [(self._decision(settings, "", ""), image)]
@@ -54,8 +58,8 @@ class Trials:
     def _draw(self, display: str, options: Mapping[str, Any], row: int) -> str:
         key = repr((display, sorted(options.items()), row))
         if key not in self._drawn:
-            stimulus = render(display, self.bench.case(row), self.bench.frame, options)
-            self._drawn[key] = self.assets.add(stimulus.svg)
+            variant = Condition(name="stimulus", display=display, options=dict(options))
+            self._drawn[key] = self.assets.add(self.easel.draw(variant, row).svg)
         return self._drawn[key]
 
     def _screen(self, question: Question, **timing: Any) -> str:

@@ -1,9 +1,11 @@
-"""What the lab shows besides the study: every patient's explanation, and the model card."""
+"""What the lab shows besides the study: patients, their explanations, and the model card."""
 
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from explainlab.data.codebook import Codebook
 from explainlab.displays.frame import Frame
 from explainlab.errors import UserError
 from explainlab.explain.result import Explanation
@@ -13,18 +15,39 @@ from explainlab.study.storage import builds
 from explainlab.study.storage.database import Database
 
 
+class Patient(BaseModel, frozen=True):
+    case: int
+    truth: int
+    prediction: int
+    probability: float
+
+
 class Workbench(BaseModel, frozen=True):
     explanations: list[Explanation]
+    """Every row of a small table. Of a large one, at least the study's cases."""
     conditions: list[Condition]
     frame: Frame
     card: ModelCard
+    patients: list[Patient] = []
+    """Those to browse. Builds of version 0.1 have none of the fields from here on."""
+    codebook: Codebook | None = None
+    source: str | None = None
+    """The asset from which `explain.stored` restores the data and the models."""
+    can_change: bool = False
+
+    @property
+    def rows(self) -> int:
+        return self.card.rows or self.card.n
+
+    @cached_property
+    def explained(self) -> dict[int, Explanation]:
+        return {explanation.case: explanation for explanation in self.explanations}
 
     def case(self, row: int) -> Explanation:
-        if not 1 <= row <= len(self.explanations):
-            raise UserError(
-                f"There is no case {row}. Give a row from 1 to {len(self.explanations)}."
-            )
-        return self.explanations[row - 1]
+        """A stored explanation. `Easel.explanation` gives that of any row."""
+        if row not in self.explained:
+            raise UserError(f"There is no case {row}. Give a row from 1 to {self.rows}.")
+        return self.explained[row]
 
 
 def open_workbench(directory: Path, build_id: int | None = None) -> Workbench:

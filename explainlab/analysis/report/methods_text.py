@@ -150,6 +150,10 @@ def _trimming(results: Results) -> Iterator[str]:
 
 def _software(results: Results) -> str:
     analysed = f"The data were analysed with explainlab {__version__}."
-    versions = last_taken(results.data.study).get("versions", {})
+    build = last_taken(results.data.study)
+    versions = build.get("versions", {})
+    if not (build.get("facts") or {}).get("model", {}).get("folds", True):
+        # Other software, or other versions of ours, made the researchers' own model.
+        versions = {key: version for key, version in versions.items() if key == "explainlab"}
     used = [f"{name} {versions[key]}" for key, name in SOFTWARE.items() if key in versions]
     return f"The study was built with {listed(used)}. {analysed}" if used else analysed

@@ -1,0 +1,107 @@
+"""Freeze a source as separate texts, and read it back. Nothing is pickled."""
+
+import base64
+import io
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BaseModel
+
+from explainlab.data.codebook import Codebook
+from explainlab.data.datasets import Dataset
+from explainlab.explain.explainer import Explainer, Fold
+from explainlab.explain.given import Given
+from explainlab.explain.result import Scale
+from explainlab.explain.source import Source
+from explainlab.models import interface
+
+Put = Callable[[str], str]
+"""Stores a text and returns its key."""
+Get = Callable[[str], str]
+
+
+class _StoredFold(BaseModel):
+    kind: str
+    model: str
+    background: list[int]
+
+
+class _Manifest(BaseModel):
+    credit: str
+    scale: Scale
+    arrays: dict[str, str]
+    folds: list[_StoredFold]
+    """Empty for given explanations."""
+
+
+def store(source: Source, put: Put) -> str:
+    """The key under which `restore` finds it. The caller keeps the codebook."""
+    dataset, folds = source.dataset, []
+    arrays: dict[str, ArrayLike] = {
+        "features": source.table,
+        "outcome": dataset.outcome,
+        "patients": dataset.patients,
+        "probability": source.probability,
+    }
+    if isinstance(source, Explainer):
+        arrays["fold_of"] = source.fold_of
+        folds = [
+            _StoredFold(
+                kind=fold.model.kind,
+                model=put(_packed(fold.model.dump())),
+                background=fold.background.tolist(),
+            )
+            for fold in source.folds
+        ]
+    elif isinstance(source, Given):
+        arrays["base"], arrays["contributions"], _ = source.attribution
+    keys = {name: put(_packed_array(array)) for name, array in arrays.items()}
+    manifest = _Manifest(credit=dataset.credit, scale=source.scale, arrays=keys, folds=folds)
+    return put(manifest.model_dump_json())
+
+
+def restore(key: str, codebook: Codebook, get: Get) -> Source:
+    """Each model is read when a row first needs it."""
+    manifest = _Manifest.model_validate_json(get(key))
+    arrays = {name: _unpacked_array(get(key)) for name, key in manifest.arrays.items()}
+    index = pd.RangeIndex(1, len(arrays["outcome"]) + 1, name="case")
+    dataset = Dataset(
+        features=pd.DataFrame(arrays["features"], index, codebook.names, copy=False),
+        outcome=pd.Series(arrays["outcome"], index, name=codebook.outcome.name),
+        codebook=codebook,
+        credit=manifest.credit,
+        patients=arrays["patients"],
+    )
+    common = (dataset, arrays["probability"], manifest.scale)
+    if not manifest.folds:
+        return Given(*common, arrays["base"], arrays["contributions"])
+
+    def model(fold: _StoredFold) -> interface.Model:
+        return interface.load(fold.kind, _unpacked(get(fold.model)), dataset)
+
+    folds = [Fold(partial(model, fold), np.array(fold.background)) for fold in manifest.folds]
+    return Explainer(*common, folds, arrays["fold_of"])
+
+
+def _packed(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data, level=1)).decode()
+
+
+def _unpacked(text: str) -> bytes:
+    return zlib.decompress(base64.b64decode(text))
+
+
+def _packed_array(array: ArrayLike) -> str:
+    file = io.BytesIO()
+    np.save(file, np.asarray(array), allow_pickle=False)
+    return _packed(file.getvalue())
+
+
+def _unpacked_array(text: str) -> NDArray[Any]:
+    array: NDArray[Any] = np.load(io.BytesIO(_unpacked(text)), allow_pickle=False)
+    return array

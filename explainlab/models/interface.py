@@ -1,0 +1,36 @@
+"""What the rest of explainlab asks of a model, whoever trained it."""
+
+from importlib import import_module
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from explainlab.data.datasets import Dataset
+
+THRESHOLD = 0.5
+"""A risk of this or more is a prediction of the outcome."""
+
+
+class Model(Protocol):
+    """A matrix has a row for each case, of coded floats in the codebook's order. NaN is missing."""
+
+    @property
+    def name(self) -> str:
+        """For readers, such as "XGBoost"."""
+
+    @property
+    def kind(self) -> str:
+        """The module of this package whose `load(data, dataset)` reads what `dump` wrote."""
+
+    def probability(self, matrix: ArrayLike, /) -> NDArray[np.float64]: ...
+
+    def log_odds(self, matrix: ArrayLike, /) -> NDArray[np.float64]: ...
+
+    def dump(self) -> bytes:
+        """In a format that holds no code."""
+
+
+def load(kind: str, data: bytes, dataset: Dataset) -> Model:
+    model: Model = import_module(f"explainlab.models.{kind}").load(data, dataset)
+    return model

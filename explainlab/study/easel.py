@@ -1,0 +1,180 @@
+"""The one path from a patient to a picture, for the build and for all that previews it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, get_args
+
+from explainlab.data.codebook import Codebook
+from explainlab.displays.frame import Frame, fitted
+from explainlab.displays.registry import Display, get_display
+from explainlab.errors import UserError
+from explainlab.explain.result import OWN, Changes, Explanation, Request, Scale
+from explainlab.study.settings import Condition
+from explainlab.study.storage import builds
+from explainlab.study.storage.database import Database
+from explainlab.study.workbench import Patient, Workbench
+
+if TYPE_CHECKING:
+    import altair as alt
+
+    from explainlab.explain.source import Source
+
+__all__ = ["Drawing", "Easel", "Patient"]
+
+REMEMBERED = 32
+"""Frames, and explanations made on demand."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    display: Display[Any]
+    options: Any
+    """As the display parsed them."""
+    case: Explanation
+    """As the display prepared it."""
+    frame: Frame
+
+    @cached_property
+    def chart(self) -> "alt.TopLevelMixin":
+        return self.display.draw(self.case, self.frame, self.options)
+
+    @cached_property
+    def text(self) -> str:
+        return self.display.describe(self.case, self.frame, self.options)
+
+    @cached_property
+    def svg(self) -> str:
+        from explainlab.charts.render import to_svg
+
+        return to_svg(self.chart, self.frame.say("title"), self.text)
+
+
+class Easel:
+    """Draws any variant of any patient as the study would freeze it."""
+
+    def __init__(
+        self, bench: Workbench, cases: Sequence[int], source: Callable[[], "Source"]
+    ) -> None:
+        """`source` is called when the stored explanations first fall short."""
+        self.bench, self.cases = bench, list(cases)
+        self._open_source = source
+        self._cases_for: dict[Request, dict[int, Explanation]] = {OWN: bench.explained}
+        self._frame = lru_cache(REMEMBERED)(self._fit_frame)
+        self._explained = lru_cache(REMEMBERED)(self._explain)
+
+    @classmethod
+    def open(cls, directory: str | Path, build_id: int | None = None) -> Self:
+        path = Path(directory)
+        with Database(path) as database, database.read() as connection:
+            protocol = builds.load(connection, build_id or builds.current_id(connection)).protocol
+        bench = Workbench.model_validate_json(_asset(path, protocol.workbench))
+        return cls(bench, list(protocol.cases), partial(_restore, path, bench))
+
+    @property
+    def codebook(self) -> Codebook | None:
+        return self.bench.codebook
+
+    @property
+    def can_change(self) -> bool:
+        return self.bench.can_change
+
+    @property
+    def rows(self) -> int:
+        """How many the table has. Each can be drawn."""
+        return self.bench.rows
+
+    @cached_property
+    def patients(self) -> list[Patient]:
+        """Those to browse: all rows of a small table, or a seeded sample of a large one."""
+        return self.bench.patients or [
+            Patient.model_validate(case, from_attributes=True) for case in self.bench.explanations
+        ]
+
+    @cached_property
+    def source(self) -> "Source":
+        return self._open_source()
+
+    def warm(self) -> None:
+        """Load what the first what-if, or the first change of scale, would wait for."""
+        if self.can_change:
+            self.source.warm()
+            for scale in get_args(Scale):
+                self._study_cases(Request(scale=scale))
+
+    def explanation(
+        self, row: int, request: Request = OWN, changes: Changes | None = None
+    ) -> Explanation:
+        request = self._plain(request)
+        if not changes and row in self._cases_for.get(request, ()):
+            return self._cases_for[request][row]
+        if not 1 <= row <= self.rows:
+            return self.bench.case(row)
+        return self._explained(row, request, tuple((changes or {}).items()))
+
+    def draw(self, variant: Condition, row: int, changes: Changes | None = None) -> Drawing:
+        """In the frame that fits the study's cases and this one."""
+        display = get_display(variant.display)
+        options = display.parse_options(variant.options)
+        case = display.prepare(self.explanation(row, display.needs(options), changes), options)
+        frame = self.frame(variant)
+        if changes or row not in self.cases:
+            frame = fitted(frame, [case])
+        return Drawing(display, options, case, frame)
+
+    def frame(self, variant: Condition) -> Frame:
+        """The frame of the study's cases, were this variant a condition."""
+        return self._frame(_Look(variant.display, repr(variant.options), variant))
+
+    def _fit_frame(self, look: "_Look") -> Frame:
+        display = get_display(look.display)
+        options = display.parse_options(look.variant.options)
+        request = self._plain(display.needs(options))
+        cases = self._study_cases(request)
+        prepared = [display.prepare(case, options) for case in cases]
+        if request == OWN and all(a is b for a, b in zip(cases, prepared, strict=True)):
+            return self.bench.frame
+        return fitted(self.bench.frame, prepared)
+
+    def _study_cases(self, request: Request) -> list[Explanation]:
+        request = self._plain(request)
+        if request not in self._cases_for:
+            found = self.source.explain_rows(self.cases, request)
+            self._cases_for[request] = {case.case: case for case in found}
+        return [self._cases_for[request][row] for row in self.cases]
+
+    def _explain(
+        self, row: int, request: Request, changes: Iterable[tuple[str, Any]]
+    ) -> Explanation:
+        return self.source.explain(row, request, dict(changes))
+
+    def _plain(self, request: Request) -> Request:
+        """To name the study's own scale is to ask for nothing new."""
+        own = request.scale == self.bench.frame.scale
+        return request.model_copy(update={"scale": None}) if own else request
+
+
+@dataclass(frozen=True)
+class _Look:
+    """A variant as a key, without its name."""
+
+    display: str
+    options: str
+    variant: Condition = field(compare=False)
+
+
+def _asset(directory: Path, key: str) -> str:
+    with Database(directory) as database, database.read() as connection:
+        return builds.load_assets(connection, [key])[key]
+
+
+def _restore(directory: Path, bench: Workbench) -> "Source":
+    if bench.source is None or bench.codebook is None:
+        raise UserError(
+            "This build, from explainlab 0.1, does not hold its model, which other values or "
+            f"another scale need. Build the study again: explainlab build {directory}"
+        )
+    from explainlab.explain.stored import restore
+
+    return restore(bench.source, bench.codebook, partial(_asset, directory))
