@@ -1,16 +1,20 @@
 """Boxes and text at pixel positions, for charts that compute their own layout."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, Literal, TypedDict
+from xml.etree.ElementTree import Element
 
 import altair as alt
 from fontTools.ttLib import TTFont
 
 from explainlab.charts.fonts import FACES, FONT_DIR
+from explainlab.charts.svg import NOT_XML, number
 
 Align = Literal["left", "center", "right"]
 PLACED = "placed"
 """The mark style that tells the renderer that a text needs no measuring."""
+ANCHORS = {"center": "middle", "right": "end"}
 
 
 class Box(TypedDict):
@@ -63,6 +67,37 @@ def text_marks(dataset: str) -> alt.Chart:
         style=PLACED, baseline="alphabetic", aria=False, **fields
     )
     return chart
+
+
+def box_elements(boxes: Iterable[Box]) -> Iterator[Element]:
+    """What `box_marks` comes to, once drawn and tidied."""
+    for box in boxes:
+        x, y = number(min(box["x"], box["x2"])), number(min(box["y"], box["y2"]))
+        width, height = abs(box["x2"] - box["x"]), abs(box["y2"] - box["y"])
+        path = f"M{x},{y}h{number(width)}v{number(height)}h{number(-width)}Z"
+        if path != "M0,0h0v0h0Z":
+            yield Element("path", {"d": path, **_paint(box["fill"])})
+
+
+def text_elements(texts: Iterable[Text]) -> Iterator[Element]:
+    """What `text_marks` comes to, once drawn and tidied."""
+    for text in texts:
+        element = Element("text")
+        element.text = NOT_XML.sub(" ", text["text"]).strip()
+        if anchor := ANCHORS.get(text["align"]):
+            element.set("text-anchor", anchor)
+        if (place := f"{number(text['x'])},{number(text['y'])}") != "0,0":
+            element.set("transform", f"translate({place})")
+        element.set("font-size", f"{text['size']:g}")
+        if text["weight"] != 400:
+            element.set("font-weight", str(text["weight"]))
+        element.attrib.update(_paint(text["fill"]))
+        if element.text:
+            yield element
+
+
+def _paint(fill: str) -> dict[str, str]:
+    return {} if fill == "transparent" else {"fill": fill}
 
 
 def _fields(**properties: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import json
 import re
 import string
 from functools import cache, lru_cache
+from importlib.resources import files
 from typing import Any, Literal, cast
 from xml.etree.ElementTree import Element, SubElement
 
@@ -15,6 +16,7 @@ import vl_convert
 from explainlab.charts import svg, theme
 from explainlab.charts.fonts import FONT_DIR, font_css, subset_css
 from explainlab.charts.placed import PLACED
+from explainlab.charts.scene import Scene
 from explainlab.errors import UserError
 
 Format = Literal["svg", "png", "pdf", "html"]
@@ -33,7 +35,7 @@ PAGE = """<!doctype html>
 <title>{title}</title>
 <style>{fonts}
 svg {{ display: block; max-width: 100%; height: auto; margin: 1rem auto; }}</style>
-<main>{image}</main>
+<main>{image}</main>{script}
 </html>
 """
 
@@ -54,8 +56,7 @@ def to_bytes(chart: alt.TopLevelMixin, format: Format, title: str, description: 
         case "pdf":
             return pdf_file(root)
         case "html":
-            image = svg.serialise(root)
-            return PAGE.format(title=html.escape(title), fonts=font_css(), image=image).encode()
+            return html_file(root, title)
     raise UserError(f"A chart cannot be saved as {format!r}. Use svg, png, pdf or html.")
 
 
@@ -69,6 +70,20 @@ def svg_file(root: Element) -> bytes:
     return svg.serialise(whole).encode()
 
 
+def html_file(root: Element, title: str) -> bytes:
+    script = stimulus_script() if root.get("data-state") else ""
+    image = svg.serialise(root)
+    page = PAGE.format(title=html.escape(title), fonts=font_css(), image=image, script=script)
+    return page.encode()
+
+
+def stimulus_script() -> str:
+    """A script element that makes every stimulus in an offline page react."""
+    module = files("explainlab").joinpath("webapp/static/stimulus.js").read_text(encoding="utf-8")
+    start = 'for (const svg of document.querySelectorAll("svg[data-state]")) activate(svg);'
+    return f'\n<script type="module">\n{module}{start}\n</script>'
+
+
 def pdf_file(root: Element) -> bytes:
     _register_font()
     return vl_convert.svg_to_pdf(svg.serialise(root, circles=False))
@@ -76,26 +91,39 @@ def pdf_file(root: Element) -> bytes:
 
 def draw(chart: alt.TopLevelMixin, title: str, description: str) -> Element:
     """The chart as an SVG element, from which every format is made."""
+    if scene := Scene.of(chart):
+        drawn = _vega_svg(scene.outline, scene.rows) if scene.rows else _bare_svg(scene.outline)
+        root = svg.tidy(drawn, title, description)
+        scene.fill(root)
+        return root
+    return svg.tidy(_vega_svg(*split(chart)), title, description)
+
+
+@lru_cache(maxsize=4)
+def _bare_svg(spec_json: str) -> str:
+    return _vega_svg(spec_json, {})
+
+
+def _vega_svg(spec_json: str, datasets: dict[str, Any]) -> str:
     _register_font()
-    spec, datasets = _split(chart)
-    vega = _compile(json.dumps(spec))
+    vega = _compile(spec_json)
     data = [
         {**source, "values": datasets[source["name"]]} if source["name"] in datasets else source
         for source in vega.get("data", [])
     ]
-    drawn = vl_convert.vega_to_svg(_printable_json({**vega, "data": data}), allowed_base_urls=[])
-    return svg.tidy(drawn, title, description)
+    return vl_convert.vega_to_svg(_printable_json({**vega, "data": data}), allowed_base_urls=[])
 
 
-def _split(chart: alt.TopLevelMixin) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The Vega-Lite specification, and its datasets by name."""
+def split(chart: alt.TopLevelMixin) -> tuple[str, dict[str, Any]]:
+    """The Vega-Lite specification as JSON, and its datasets by name."""
     # Named datasets are plain rows already, and Altair is slow to walk through them.
     bare = cast(alt.Chart, chart).copy(deep=False)
     named = {} if bare.datasets is alt.Undefined else bare.datasets
     bare.datasets = alt.Undefined
     with alt.data_transformers.enable("default", max_rows=None):
         spec = bare.to_dict(validate=False)
-    return spec, named | spec.pop("datasets", {})
+    datasets = named | spec.pop("datasets", {})
+    return json.dumps(spec), datasets
 
 
 def _printable_json(vega: dict[str, Any]) -> str:

@@ -45,6 +45,10 @@ def serialise(root: Element, *, circles: bool = True) -> str:
     return DOT.sub(r'<circle cx="\1" cy="\2" r="\3"\4', text) if circles else text
 
 
+def number(pixels: float) -> str:
+    return f"{pixels:.2f}".rstrip("0").rstrip(".") if pixels else "0"
+
+
 def characters_by_weight(root: Element) -> dict[int, set[str]]:
     used: dict[int, set[str]] = {}
     for text in root.iter("text"):
@@ -86,8 +90,8 @@ def _simplify_paint(shape: Element) -> None:
         shape.set(f"{paints[0]}-opacity", f"{own * float(shape.attrib.pop('opacity')):g}")
 
 
-def _shorten(number: re.Match[str]) -> str:
-    return f"{float(number[0]):.2f}".rstrip("0").rstrip(".")
+def _shorten(found: re.Match[str]) -> str:
+    return number(float(found[0]))
 
 
 def _invisible(element: Element) -> bool:

@@ -1,6 +1,6 @@
 """Layers, and the fixed canvas on which they are stacked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -9,8 +9,15 @@ import altair as alt
 
 from explainlab.charts import theme
 from explainlab.charts.placed import Align, Box, Text, box_marks, text_marks, text_width
+from explainlab.charts.render import split
+from explainlab.charts.scene import Part, Scene, Shift, slot
 from explainlab.displays.frame import HEIGHT, SMALL, WIDTH
 from explainlab.errors import UserError
+
+Marks = Callable[[str], alt.Chart]
+
+LONGEST_NAME = 100
+"""Of a state's name or value, since both are stored with each interaction."""
 
 
 @dataclass
@@ -18,11 +25,19 @@ class Layer:
     """One part of a stimulus: boxes at the back, then data marks, then text."""
 
     name: str
-    marks: Callable[[str], alt.Chart] | None = None
+    marks: Marks | None = None
     """Draws `rows`, given their dataset's name. Equal values share one compiled chart."""
     rows: list[dict[str, Any]] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
+    when: Mapping[str, str] = field(default_factory=dict)
+    """The layer shows only while the stimulus's state has all these values."""
+    sets: Mapping[str, str] = field(default_factory=dict)
+    """Makes the layer a button, which gives the state these values. Its boxes take the click."""
+    label: str = ""
+    """The button's name, for screen readers."""
+    shifts: Sequence[Shift] = ()
+    """Each (name, value, pixels) moves the layer down while the state has that value."""
 
     def box(self, x: float, y: float, width: float, height: float, fill: str) -> None:
         self.boxes.append(Box(x=x, y=y, x2=x + width, y2=y + height, fill=fill))
@@ -63,28 +78,81 @@ class Layer:
         return width
 
 
-def compose(*layers: Layer) -> alt.LayerChart:
-    """The layers as one chart of the size that every stimulus has."""
-    chart = _template(*((layer.name, layer.marks) for layer in layers)).copy(deep=False)
-    datasets: dict[str, Any] = {}
-    for layer in layers:
-        datasets |= {f"{layer.name}_boxes": layer.boxes, f"{layer.name}_texts": layer.texts}
+def compose(*layers: Layer, state: Mapping[str, str] | None = None) -> alt.LayerChart:
+    """The layers as one chart of the size that every stimulus has.
+
+    `state` is how a stimulus that reacts starts, and all that a PNG, a PDF or a notebook shows.
+    Only the chart itself reacts: one that Altair derives from it is a still picture.
+    """
+    state = dict(state or {})
+    _check(layers, state)
+    named = _by_name(layers)
+    outline, spec, inline = _outline(*((n, each.marks) for n, each in named.items() if each.marks))
+    marks = iter(outline.layer[1::2])
+    views, parts, placed, rows = [], [], {}, dict(inline)
+    for name, layer in named.items():
+        reaction = dict(layer.when), dict(layer.sets), layer.label, list(layer.shifts)
+        parts.append(part := Part(layer.boxes, bool(layer.marks), layer.texts, *reaction))
+        own = [_boxes(f"{name}_boxes"), _texts(f"{name}_texts")]
+        placed |= {f"{name}_boxes": layer.boxes, f"{name}_texts": layer.texts}
         if layer.marks:
-            datasets[f"{layer.name}_rows"] = layer.rows
-    chart.layer, chart.datasets = list(chart.layer), datasets
+            own.insert(1, next(marks))
+            rows[f"{name}_rows"] = layer.rows
+        if part.shown(state):
+            views += [_shifted(view, part.offset(state)) for view in own]
+    chart = outline.copy(deep=False)
+    chart.layer, chart.datasets, chart.data = views, placed | rows, alt.Undefined
+    Scene(spec, rows, parts, state).attach(chart)
     return chart
 
 
+def _check(layers: Sequence[Layer], state: Mapping[str, str]) -> None:
+    for layer in layers:
+        pairs = [*layer.when.items(), *layer.sets.items(), *(each[:2] for each in layer.shifts)]
+        for name, value in pairs:
+            if name not in state:
+                raise UserError(
+                    f"The layer {layer.name!r} uses the state {name!r}, which has no first value. "
+                    f"Give it one: compose(..., state={{{name!r}: {value!r}}})."
+                )
+            if not all(map(_storable, (name, value, state[name]))):
+                raise UserError(
+                    f"The layer {layer.name!r} uses the state {name!r}. Its name and each of its "
+                    f"values must be printable text of 1 to {LONGEST_NAME} characters."
+                )
+        if layer.sets and not layer.label.strip():
+            raise UserError(f"The layer {layer.name!r} is a button, so give it a `label`.")
+
+
+def _storable(text: object) -> bool:
+    return isinstance(text, str) and text.isprintable() and 0 < len(text) <= LONGEST_NAME
+
+
+def _by_name(layers: Sequence[Layer]) -> dict[str, Layer]:
+    """A layer's datasets are named after it, so no two may share a name."""
+    named: dict[str, Layer] = {}
+    for index, layer in enumerate(layers):
+        named[f"{layer.name}#{index}" if layer.name in named else layer.name] = layer
+    return named
+
+
+def _shifted(view: alt.Chart, pixels: float) -> alt.Chart:
+    if not pixels:
+        return view
+    return view.transform_calculate(y=f"datum.y + {pixels}", y2=f"datum.y2 + {pixels}")
+
+
+# Building Altair objects costs more than drawing them, so cases differ only in their data.
+_boxes, _texts = lru_cache(maxsize=1024)(box_marks), lru_cache(maxsize=1024)(text_marks)
+
+
 @lru_cache(maxsize=32)
-def _template(*layers: tuple[str, Callable[[str], alt.Chart] | None]) -> alt.LayerChart:
-    """Building Altair objects costs more than drawing them, so cases differ only in their data."""
-    views = []
+def _outline(*layers: tuple[str, Marks]) -> tuple[alt.LayerChart, str, dict[str, Any]]:
+    """The data marks between slots: as a chart, as JSON, and any data that they bring along."""
+    views = [slot()]
     for name, marks in layers:
-        views.append(box_marks(f"{name}_boxes"))
-        if marks:
-            views.append(marks(f"{name}_rows"))
-        views.append(text_marks(f"{name}_texts"))
-    return alt.LayerChart(
+        views += [marks(f"{name}_rows"), slot()]
+    chart = alt.LayerChart(
         layer=views,
         width=WIDTH,
         height=HEIGHT,
@@ -93,3 +161,4 @@ def _template(*layers: tuple[str, Callable[[str], alt.Chart] | None]) -> alt.Lay
         autosize="none",
         config={"font": theme.FONT, "view": {"stroke": None}},
     )
+    return chart, *split(chart)
