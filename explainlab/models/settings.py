@@ -35,6 +35,8 @@ class ModelSettings(Parameters, frozen=True):
     """The user's own fitted model, in place of training."""
     predictions: str | None = None
     """A table of predictions and attributions made elsewhere, in place of any model."""
+    positive: str | int | None = None
+    """Which class of the model in `file` is the outcome."""
 
     @property
     def supplied(self) -> bool:
@@ -44,7 +46,11 @@ class ModelSettings(Parameters, frozen=True):
     def _one_origin(self) -> Self:
         if self.file is not None and self.predictions is not None:
             raise ValueError("file and predictions both supply the model. Keep one of the two.")
-        changed = self.model_dump(exclude={"file", "predictions"}, exclude_defaults=True)
+        if self.positive is not None and self.file is None:
+            raise ValueError("positive names a class of your own model. Add file, or remove it.")
+        changed = self.model_dump(
+            exclude={"file", "predictions", "positive"}, exclude_defaults=True
+        )
         for name in changed if self.supplied else ():
             raise ValueError(f"your own model is not trained here, so {name} is unused. Remove it.")
         return self
