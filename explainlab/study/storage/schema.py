@@ -112,6 +112,7 @@ answers = Table(
     Column("width", Integer, nullable=False),
     Column("height", Integer, nullable=False),
     Column("received_at", Double, nullable=False),
+    Column("interactions", JSON(none_as_null=True)),
     sqlite_with_rowid=False,
 )
 

@@ -1,4 +1,4 @@
-"""Focus groups, their attendees, and what those send."""
+"""Focus groups, and participants' interactions with a stimulus."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,7 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
+    op.add_column("answers", sa.Column("interactions", sa.JSON()))
     op.create_table(
         "focus_groups",
         sa.Column("id", sa.Integer(), primary_key=True),
