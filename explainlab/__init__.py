@@ -9,11 +9,14 @@ from explainlab.api import (
     display,
     explain_case,
     export,
+    export_focus_groups,
+    focus_summary,
     new,
     power,
     preregistration,
     serve,
     simulate,
+    start_focus_group,
 )
 from explainlab.errors import UserError
 from explainlab.version import __version__
@@ -29,9 +32,12 @@ __all__ = [
     "display",
     "explain_case",
     "export",
+    "export_focus_groups",
+    "focus_summary",
     "new",
     "power",
     "preregistration",
     "serve",
     "simulate",
+    "start_focus_group",
 ]

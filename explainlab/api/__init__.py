@@ -1,6 +1,7 @@
 """The Python API. Each function imports what it needs, so that importing this costs nothing."""
 
 from explainlab.api.designing import build, display, explain_case
+from explainlab.api.focus import export_focus_groups, focus_summary, start_focus_group
 from explainlab.api.results import analyse, archive, backup, export, power, preregistration
 from explainlab.api.running import serve, simulate
 from explainlab.api.starting import new
@@ -13,9 +14,12 @@ __all__ = [
     "display",
     "explain_case",
     "export",
+    "export_focus_groups",
+    "focus_summary",
     "new",
     "power",
     "preregistration",
     "serve",
     "simulate",
+    "start_focus_group",
 ]

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from explainlab.cli import designing, power, results, running, starting
+from explainlab.cli import designing, focus, power, results, running, starting
 from explainlab.errors import UserError
 from explainlab.version import __version__
 
@@ -44,6 +44,7 @@ main = Commands(
         designing.strings,
         designing.displays,
         designing.explain,
+        focus.focus,
     ],
 )
 click.version_option(__version__, prog_name="explainlab")(main)
