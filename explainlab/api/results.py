@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from explainlab.api.focus import export_focus_groups, focus_summary
 from explainlab.errors import UserError, suggest
 
 if TYPE_CHECKING:
@@ -15,16 +16,23 @@ if TYPE_CHECKING:
     from explainlab.analysis.layout import Layout
     from explainlab.analysis.power.results import Power
     from explainlab.analysis.results import Results
+    from explainlab.study.focus.summary import Summary
     from explainlab.study.protocol import Mode
 
 
 def export(directory: str | Path, out: str | Path, mode: Mode = "live") -> int:
-    """Write the trials, participants, questionnaires and a codebook. Returns how many took part."""
+    """Write the trials, participants, questionnaires and a codebook. Returns how many took part.
+
+    A focus-group study that has no trials gives its groups' rankings and comments instead.
+    """
     from explainlab.study.export import folder
+    from explainlab.study.focus.sources import only_groups
     from explainlab.study.storage.database import Database
 
+    if only_groups(Path(directory), _known(mode)):
+        return export_focus_groups(directory, out, mode)
     with Database(Path(directory)) as database:
-        return folder.export(database, Path(out), _known(mode))
+        return folder.export(database, Path(out), mode)
 
 
 def backup(directory: str | Path, out: str | Path) -> None:
@@ -39,10 +47,13 @@ def backup(directory: str | Path, out: str | Path) -> None:
 def archive(directory: str | Path, out: str | Path, mode: Mode = "live") -> None:
     """Write a zip file to publish, from which `analyse` makes the report again."""
     from explainlab.study.export.archive import write_archive
+    from explainlab.study.focus import files, sources
     from explainlab.study.storage.database import Database
 
+    if sources.only_groups(Path(directory), _known(mode)):
+        return files.write_archive(sources.minutes_of(Path(directory), mode), Path(out))
     with Database(Path(directory)) as database:
-        write_archive(database, Path(out), _known(mode))
+        return write_archive(database, Path(out), mode)
 
 
 def _known(mode: Mode) -> Mode:
@@ -60,12 +71,17 @@ def analyse(
     *,
     layout: Layout | None = None,
     plan: str | Path | None = None,
-) -> Results:
+) -> Results | Summary:
     """Analyse a study folder, an export, a file of trials or a data frame.
 
     With `out`, write report.html and results.json there. `mode` picks among a study's data.
     For another platform's table, `layout` names its columns and `plan` is a file with a [plan].
+    A focus-group study that has no trials gives the summary of its groups.
     """
+    from explainlab.study.focus.sources import only_groups
+
+    if isinstance(source, str | Path) and only_groups(Path(source), _known(mode or "live")):
+        return focus_summary(source, out, mode)
     from explainlab.analysis import run
     from explainlab.analysis.source import load
     from explainlab.study.planning import read_plan
@@ -104,12 +120,15 @@ def _tables(source: str | Path | pd.DataFrame, mode: Mode) -> Iterator[Path | pd
     """A study is analysed through its export. Anything else is already a table."""
     from tempfile import TemporaryDirectory
 
+    from explainlab.study.export import folder
     from explainlab.study.state import is_study
+    from explainlab.study.storage.database import Database
 
     given = Path(source) if isinstance(source, str) else source
     if isinstance(given, Path) and is_study(given):
         with TemporaryDirectory() as exported:
-            export(given, exported, mode)
+            with Database(given) as database:
+                folder.export(database, Path(exported), _known(mode))
             yield Path(exported)
     else:
         yield given

@@ -39,14 +39,28 @@ def simulate(
     concurrency: int = 1,
     progress: Progress = quietly,
 ) -> None:
-    """Add `n` simulated participants. Conditions do not differ unless you plant an effect."""
+    """Add `n` simulated participants. Conditions do not differ unless you plant an effect.
+
+    In a focus-group study they attend groups of about six, and rank at random.
+    """
     from explainlab.study.flow import Flow
+    from explainlab.study.focus.sources import is_focus_study
     from explainlab.study.simulation import run
     from explainlab.study.simulation.person import Effects
     from explainlab.study.storage.database import Database
 
     if not (1 <= n <= 100_000 and 1 <= concurrency <= 1000):
         raise UserError("Simulate from 1 to 100,000 participants, at most 1,000 at a time.")
+    if is_focus_study(Path(directory)):
+        from explainlab.study.focus import simulation
+
+        if faster or more_accurate or url:
+            raise UserError(
+                f"{directory} holds focus groups, whose attendees take no planted effect or URL. "
+                "To simulate its experiment, delete [focus_group] from study.toml and build again."
+            )
+        simulation.simulate(Path(directory), n, seed, progress)
+        return
     effects = Effects(faster or {}, more_accurate or {})
     with Database(Path(directory)) as database:
         run.simulate(Flow(database), n, seed, effects, url, concurrency if url else 1, progress)

@@ -11,6 +11,7 @@ from explainlab.errors import UserError
 from explainlab.study.flow import Flow
 from explainlab.study.storage.grouping import GroupingDatabase
 from explainlab.webapp import entry, error_pages, lab, run_api
+from explainlab.webapp.focus import pages, phone_api
 from explainlab.webapp.protection import protect
 from explainlab.webapp.public_address import PublicAddress
 from explainlab.webapp.site import Site
@@ -32,8 +33,11 @@ def create_app(directory: str | Path, public_url: str | None = None) -> Flask:
     app.extensions["explainlab"] = Site(Path(directory), database, Flow(database), Workshop())
     app.jinja_env.globals["url_for"] = _remembering_url_for()
     protect(app, database, run_api.routes)
-    for blueprint in (fonts, error_pages.routes, entry.routes, run_api.routes, lab.routes):
-        app.register_blueprint(blueprint)
+    # Like a run's, an attendee's token comes in a header, which other sites cannot forge.
+    app.extensions["csrf"].exempt(phone_api.routes)
+    app.register_blueprint(fonts)
+    for area in (error_pages, entry, run_api, pages, phone_api, lab):
+        app.register_blueprint(area.routes)
     app.add_url_rule("/health", "health", lambda: "ok")
     if public_url is not None:
         try:

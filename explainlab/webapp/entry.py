@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 
 from explainlab.study.flow import UnknownRun
+from explainlab.study.focus.sources import leads_to_groups
 from explainlab.study.recruitment import admission, conduct, links, prolific, settings
 from explainlab.study.recruitment.admission import Refused, Ticket
 from explainlab.study.storage.database import FAILURES
@@ -24,6 +25,9 @@ for failure in FAILURES:
 @routes.get("/")
 def welcome() -> ResponseReturnValue:
     if not seats.kiosk():
+        # Somebody who began the experiment before the groups did can still finish it.
+        if leads_to_groups(site().flow.current_build().protocol) and not seats.seated():
+            return redirect(url_for("focus.door"), 303)
         return form()
     with site().database.read() as connection:
         in_force = links.find(connection, seats.kiosk()) is not None

@@ -141,3 +141,9 @@ def delete(database: Database, group: Group) -> None:
         connection.execute(attendees.delete().where(attendees.c.group_id == group.id))
         connection.execute(focus_groups.delete().where(focus_groups.c.id == group.id))
         events.add(connection, "focus_group_deleted", group.label)
+
+
+def newest_script(connection: sa.Connection) -> Script | None:
+    query = sa.select(focus_groups.c.script).order_by(focus_groups.c.id.desc()).limit(1)
+    text = connection.scalar(query)
+    return _script(text) if text else None

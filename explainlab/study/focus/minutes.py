@@ -115,3 +115,8 @@ def _said(stored: sa.Row[Any], group: groups.Group) -> Said:
         text=stored.content["text"],
         minute=None if began_at is None else round((stored.received_at - began_at) / 60, 1),
     )
+
+
+def attended_modes(connection: sa.Connection) -> list[str]:
+    query = sa.select(focus_groups.c.mode).join(attendees).where(attendees.c.token.is_not(None))
+    return sorted(connection.scalars(query.distinct()))

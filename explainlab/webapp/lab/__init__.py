@@ -7,8 +7,10 @@ from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
 from explainlab.errors import UserError
+from explainlab.study.focus.sources import leads_to_groups
 from explainlab.webapp.lab import (
     display,
+    focus,
     links,
     overview,
     participants,
@@ -22,7 +24,7 @@ from explainlab.webapp.site import site
 from explainlab.webapp.workshop import StillWorking
 
 routes = Blueprint("lab", __name__, url_prefix="/lab")
-for area in (overview, participants, recruitment, links, preview, workbench, results):
+for area in (overview, participants, recruitment, links, preview, workbench, focus, results):
     routes.register_blueprint(area.routes)
 
 
@@ -44,7 +46,8 @@ def require_sign_in() -> None:
 @routes.get("/sign-in")
 def sign_in() -> ResponseReturnValue:
     session["lab"] = request.args["key"]
-    return redirect(url_for("lab.overview.page"), 303)
+    groups = leads_to_groups(site().flow.current_build().protocol)
+    return redirect(url_for("lab.focus.page" if groups else "lab.overview.page"), 303)
 
 
 @routes.post("/sign-out")

@@ -1,0 +1,1 @@
+"""What attendees of a focus group reach from their phones."""
