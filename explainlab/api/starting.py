@@ -2,16 +2,66 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explainlab.errors import UserError
+from explainlab.progress import Progress, quietly
+
 if TYPE_CHECKING:
-    pass
+    import pandas as pd
+
+Names = str | int | Iterable[str | int]
 
 
-def new(directory: str | Path, template: str = "chunking") -> Path:
-    """Write a commented study.toml and its Markdown pages into a folder."""
-    from explainlab.study import scaffold
+def new(
+    directory: str | Path,
+    template: str = "chunking",
+    *,
+    data: str | Path | pd.DataFrame | None = None,
+    outcome: str | int | None = None,
+    positive: object = None,
+    diagnosis: str = "",
+    ids: Names = (),
+    drop: Names = (),
+    keep: Names = (),
+    sheet: str | None = None,
+    model: object = None,
+    predictions: str | Path | pd.DataFrame | None = None,
+    say: Callable[[str], object] = print,
+    progress: Progress = quietly,
+) -> Path:
+    """Write a commented study.toml and its Markdown pages into a folder.
 
-    scaffold.new(Path(directory), template)
+    With `data`, the study is of your own table, whose column `outcome` the model predicts.
+    `positive` is the value, or the values, that mean disease. `say` hears each decision, such as
+    a column that was left out. `model` or `predictions` take the place of training.
+    """
+    lists = [_texts(names) for names in (positive, ids, drop, keep)]
+    if data is None and predictions is None and any([outcome, diagnosis, sheet, *lists]):
+        raise UserError("These options describe a table of your own. Name it with --data FILE.")
+    if data is None and model is None and predictions is None:
+        from explainlab.study import scaffold
+
+        scaffold.new(Path(directory), template)
+        return Path(directory)
+
+    from explainlab.data.drafting.draft import Choices
+    from explainlab.study import drafting
+
+    column = "" if outcome is None else str(outcome)
+    choices = Choices(column, lists[0], diagnosis, sheet, *lists[1:])
+    given = {"model": model, "predictions": predictions}
+    supplied = {key: value for key, value in given.items() if value is not None}
+    table = Path(data) if isinstance(data, str | PathLike) else data
+    for note in drafting.new(Path(directory), template, table, choices, supplied, progress):
+        say(note)
     return Path(directory)
+
+
+def _texts(values: object) -> list[str]:
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return [str(value) for value in values]
+    return [] if values is None else [str(values)]

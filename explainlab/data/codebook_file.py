@@ -69,7 +69,7 @@ class CodebookFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=
     ids: Values = ()
     link_duplicates: bool = True
     outcome: Entry
-    features: tuple[Feature, ...] = Field(min_length=1, max_length=MAX_FEATURES)
+    features: tuple[Feature, ...] = Field(default=(), max_length=MAX_FEATURES)
 
     @field_validator("outcome")
     @classmethod

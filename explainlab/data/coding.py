@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explainlab.data.cells import MISSING, TextTable, cell_text, listing
+from explainlab.data.cells import MISSING, TextTable, cell_text, listing, plain_numbers
 from explainlab.data.codebook import Column
 from explainlab.data.grids import NUMBER
 
@@ -46,11 +46,12 @@ def measurements(
     table: TextTable, header: str, missing: Collection[str] = ()
 ) -> NDArray[np.float64]:
     text = table.text(header)
-    words = [*BLANKS, *(word.lower() for word in missing)]
-    blank = text.str.lower().isin(words) & (text != "")
-    values = (table.blanking(header, blank) if blank.any() else table).numbers(header).to_numpy()
+    if plain_numbers(text) is None:
+        words = [*BLANKS, *(word.lower() for word in missing)]
+        table = table.blanking(header, text.str.lower().isin(words))
+    values = table.numbers(header).to_numpy()
     codes = [float(value_key(word)) for word in missing if NUMBER.fullmatch(word)]
-    return np.where(np.isin(values, codes), np.nan, values)
+    return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
 
 def decode(column: Column, values: NDArray[np.float64]) -> Any:

@@ -35,19 +35,26 @@ def read_dataset(table_path: Path, codebook: Path | CodebookFile) -> Dataset:
 
 
 def read_patients(path: Path, wanted: Sequence[str], sheet: str | None = None) -> TextTable:
-    """The table within our limits, with a distinct name for every column."""
+    """The table, with a distinct name for each column. The outcome is wanted first."""
     table = find_table(path, wanted, sheet, headless=True, max_cells=MAX_CELLS)
     check_size(table.source, *table.cells.shape)
+    names = distinct_names(table.cells.columns.tolist())
+    if wanted[0] in table:
+        table.text(wanted[0])  # Refuses two columns of the outcome's name.
+    return replace(table, cells=table.cells.set_axis(names, axis="columns"))
+
+
+def distinct_names(header: Sequence[str]) -> list[str]:
     taken: set[str] = set()
     names = []
-    for place, name in enumerate(table.cells.columns.tolist(), start=1):
+    for place, name in enumerate(header, start=1):
         if not name:
             name = f"column_{place}"
         while column_key(name) in taken:
             name = f"{name} (column {place})"
         taken.add(column_key(name))
         names.append(name)
-    return replace(table, cells=table.cells.set_axis(names, axis="columns"))
+    return names
 
 
 def check_size(source: str, rows: int, columns: int) -> None:

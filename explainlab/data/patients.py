@@ -30,6 +30,8 @@ def link(
 
 def row_codes(matrix: NDArray[np.float64]) -> NDArray[np.intp]:
     """Equal numbers for equal rows."""
+    if not matrix.shape[1]:
+        return np.arange(len(matrix))
     codes = np.zeros(len(matrix), dtype=np.intp)
     for column in matrix.T:
         values, distinct = pd.factorize(column, use_na_sentinel=False)

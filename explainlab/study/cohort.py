@@ -8,6 +8,7 @@ from explainlab.data.codebook import Codebook
 from explainlab.data.codebook_file import MAX_BYTES, CodebookFile
 from explainlab.data.datasets import Dataset, load_dataset
 from explainlab.data.own import read_dataset
+from explainlab.errors import UserError
 from explainlab.study.folder import StudyFolder
 from explainlab.study.settings import StudySettings
 
@@ -21,6 +22,8 @@ def study_codebook(folder: StudyFolder, settings: StudySettings) -> Codebook:
         return _shipped(folder, settings).codebook
     entries = codebook_entries(folder, settings)
     with folder.blaming(file=settings.data.codebook):
+        if not entries.features and settings.model.predictions is None:
+            raise UserError("there are no features. Add a [[features]] entry for each.")
         return entries.codebook()
 
 

@@ -1,6 +1,7 @@
 """Start a study folder from a template."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from explainlab.errors import UserError, suggest
@@ -13,15 +14,21 @@ def template_names() -> list[str]:
     return sorted(path.name for path in TEMPLATES.iterdir() if path.name != COMMON)
 
 
-def new(directory: Path, template: str) -> None:
+def template_files(template: str) -> dict[str, Path]:
     if template not in template_names():
         raise UserError(f'There is no template "{template}". {suggest(template, template_names())}')
-    files = {
-        path.name: path for name in (COMMON, template) for path in (TEMPLATES / name).iterdir()
-    }
-    for name in sorted(files, reverse=True):
+    return {path.name: path for name in (COMMON, template) for path in (TEMPLATES / name).iterdir()}
+
+
+def refuse_existing(directory: Path, names: Iterable[str]) -> None:
+    for name in sorted(names, reverse=True):
         if (directory / name).exists():
             raise UserError(f"{directory / name} already exists. Choose another folder.")
+
+
+def new(directory: Path, template: str) -> None:
+    files = template_files(template)
+    refuse_existing(directory, files)
     directory.mkdir(parents=True, exist_ok=True)
     for name, path in files.items():
         shutil.copyfile(path, directory / name)

@@ -1,7 +1,9 @@
 """Zip a study's data: for its researchers, or with all its materials for a public archive."""
 
 import csv
+import json
 import shutil
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
@@ -16,6 +18,7 @@ from explainlab.placeholders import fill
 from explainlab.study.export.description import History
 from explainlab.study.export.folder import export
 from explainlab.study.export.tables import Sheet
+from explainlab.study.folder import HASHED
 from explainlab.study.protocol import Mode
 from explainlab.study.storage import builds
 from explainlab.study.storage.builds import Build
@@ -27,6 +30,10 @@ from explainlab.version import __version__
 IDENTIFYING = frozenset(
     {"user_agent", "screen_width", "screen_height", "pixel_ratio"}
     | {"started_at", "last_answer_at", "answered_at"}
+)
+WITHHELD = (
+    "The stimuli are left out too: they show the findings of patients whose data are not public. "
+    "`stimuli.csv` still names each by its hash."
 )
 
 
@@ -44,12 +51,17 @@ def write_archive(database: Database, out: Path, mode: Mode) -> None:
         export(database, folder, mode)
         for table in sorted(folder.glob("*.csv")):
             _drop_identifiers(table)
-        results = analyse(folder, folder)
-        study = results.data.study
+        exported = json.loads((folder / "study.json").read_text(encoding="utf-8"))
         with database.read() as connection:
             # A build made since the export is no part of this archive.
-            every = History.of(connection, mode).builds[: len(study["builds"])]
-        _write_builds(database, folder, every)
+            every = History.of(connection, mode).builds[: len(exported["builds"])]
+        private = _private_tables(every)
+        if private:
+            shutil.rmtree(folder / "stimuli", ignore_errors=True)
+            _write(folder / "study.json", json.dumps(exported | {"stimuli": None}, indent=1))
+        results = analyse(folder, folder)
+        study = results.data.study
+        _write_builds(database, folder, every, with_stimuli=not private)
         shutil.copytree(FONT_DIR, folder / "font")
         readme = fill(
             Path(__file__).with_name("archive.md").read_text(encoding="utf-8"),
@@ -57,6 +69,7 @@ def write_archive(database: Database, out: Path, mode: Mode) -> None:
             notice=results.notice or "These are the data of the study itself.",
             version=__version__,
             registration=_write_preregistration(folder, study),
+            withheld=WITHHELD if private else "",
         )
         _write(folder / "README.md", readme)
 
@@ -102,14 +115,31 @@ def _drop_identifiers(table: Path) -> None:
     draft.replace(table)
 
 
-def _write_builds(database: Database, folder: Path, every: list[Build]) -> None:
+def _private_tables(every: list[Build]) -> set[str]:
+    """The hashes of the users' tables that their latest codebook does not call public."""
+    public = {}
+    for build in every:
+        data = build.protocol.settings.get("data", {})
+        if data.get("file"):
+            codebook = tomllib.loads(build.files[data["codebook"]])
+            public[build.files[data["file"]]] = codebook.get("public") is True
+    return {table for table, released in public.items() if not released}
+
+
+def _write_builds(
+    database: Database, folder: Path, every: list[Build], *, with_stimuli: bool
+) -> None:
     for number, build in enumerate(every, start=1):
         home = folder / "builds" / f"{number}-{build.digest}"
         for name, text in build.files.items():
+            if text.startswith(HASHED):
+                name, text = f"{name}.sha256", f"{text.removeprefix(HASHED)}\n"
             _write(home.joinpath("study", *_inside(name)), text)
         shown = list(_stimuli(build))
         with (home / "stimuli.csv").open("w", encoding="utf-8", newline="") as file:
             Sheet(file, shown[0]).add(shown)
+        if not with_stimuli:
+            continue
         with database.read() as connection:
             images = builds.load_assets(connection, {row["stimulus"] for row in shown})
         for digest, image in images.items():

@@ -1,0 +1,118 @@
+"""Draft the codebook's entry for a column of findings."""
+
+import math
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from explainlab.data.cells import cell_text
+from explainlab.data.codebook_file import Feature
+from explainlab.data.drafting.names import label_and_unit, label_of
+from explainlab.data.drafting.profile import Profile
+from explainlab.errors import UserError
+
+MAX_KEPT_LEVELS = 1000
+MAX_DECIMALS = 12
+NUMERIC = re.compile(r"[-+−]?\d[\d.,\s'’]*(?:[eE][-+]?\d+)?")
+SENTINELS = (-9999, -999, -99, -9, -1, 99, 999, 9999, 99999)
+NEVER_ZERO = frozenset(
+    {"glucose", "pressure", "bp", "sbp", "dbp", "bmi", "cholesterol", "chol", "weight", "height"}
+)
+NO_FLAG = frozenset({"sex", "gender", "side", "type", "group", "arm", "site", "column", "race"})
+SCALES = (
+    ("no", "yes"),
+    ("n", "y"),
+    ("false", "true"),
+    ("absent", "present"),
+    ("negative", "positive"),
+    ("none", "mild", "moderate", "severe"),
+    ("low", "normal", "medium", "intermediate", "high"),
+    ("never", "former", "current"),
+    ("0", "i", "ii", "iii", "iv", "v"),
+)
+
+
+def draft_feature(column: Profile) -> Feature:
+    # The codebook's word for a missing value has the key "missing".
+    name = "missing_" if column.name == "missing" else column.name
+    names = {"name": name, "column": column.name if name != column.name else ""}
+    categorical = isinstance(column.table.dtypes.get(column.name), pd.CategoricalDtype)
+    if column.numbers is None or (categorical and len(column.distinct) <= MAX_KEPT_LEVELS):
+        return Feature.model_validate(names | _category(column))
+    label, unit = label_and_unit(column.name)
+    codes = _missing_codes(column)
+    distinct = np.setdiff1d(column.distinct, codes)
+    flag = set(distinct) <= {0, 1} and not NO_FLAG.intersection(column.words)
+    return Feature(
+        **names,
+        label=label_of(column.name) if flag else label,
+        unit="" if flag else unit,
+        decimals=_decimals(distinct),
+        levels={0: "No", 1: "Yes"} if flag else {},
+        missing=(*map(cell_text, codes), *column.missing_words),
+    )
+
+
+def refuse_stray_text(column: Profile) -> None:
+    """A column of numbers with a slip in it must not turn into a category, or drop out."""
+    if column.fault and len(column.counts) > 5 and column.share(NUMERIC) >= 0.9:
+        raise UserError(f'{column.fault} Or leave the column out, with --drop "{column.name}".')
+
+
+def _category(column: Profile) -> dict[str, object]:
+    values = column.values
+    if len(values) > MAX_KEPT_LEVELS:
+        raise UserError(
+            f"{column.table.source}, column {column.name!r} has {len(values):,} different texts, "
+            f"and a category can have {MAX_KEPT_LEVELS:,}. Leave the column out."
+        )
+    missing = [key for key in values if key == "not recorded"]
+    keys = sorted(values.keys() - missing, key=_natural)
+    scale = next((scale for scale in SCALES if set(keys) <= set(scale)), None)
+    dtype = column.table.dtypes.get(column.name)
+    ranked = isinstance(dtype, pd.CategoricalDtype) and bool(dtype.ordered)
+    if isinstance(dtype, pd.CategoricalDtype) and ranked:
+        places = {cell_text(category).strip(): i for i, category in enumerate(dtype.categories)}
+        keys.sort(key=lambda key: places.get(values[key][0], -1))
+    elif scale:
+        keys.sort(key=scale.index)
+    spelled = [values[key][0] for key in keys]
+    words = [label_of(text) for text in spelled]
+    return {
+        "label": label_of(column.name),
+        "levels": dict(enumerate(words if len(set(words)) == len(words) else spelled)),
+        "written": dict(enumerate(spelled)),
+        "ordered": ranked or scale is not None or len(keys) <= 2,
+        "missing": missing,
+    }
+
+
+def _natural(text: str) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text)]
+
+
+def _missing_codes(column: Profile) -> list[float]:
+    """A value such as 999 or -1 that lies far outside the others, and a blood pressure of 0."""
+    distinct, codes = column.distinct, []
+    for code in np.intersect1d(distinct[[0, -1]], SENTINELS).tolist():
+        others = distinct[distinct != code]
+        if len(others) < 2:
+            continue
+        gap = np.abs(others - code).min()
+        if gap > 2 * np.ptp(others) or (code < 0 <= others[0] and (code < -1 or others[0] >= 10)):
+            codes.append(code)
+    rest = np.setdiff1d(distinct, codes)
+    if NEVER_ZERO.intersection(column.words) and len(rest) > 10 and rest[0] == 0 and rest[1] >= 10:
+        codes.append(0.0)
+    return codes
+
+
+def _decimals(distinct: NDArray[np.float64]) -> int:
+    """As many as the file has, up to three figures of the spread."""
+    low, high = np.quantile(distinct, [0.25, 0.75])
+    spread = high - low or abs(high) or 1
+    most = min(max(2 - math.floor(math.log10(spread)), 0), MAX_DECIMALS)
+    exact = (d for d in range(most) if np.allclose(distinct.round(d), distinct, rtol=1e-7, atol=0))
+    return next(exact, most)

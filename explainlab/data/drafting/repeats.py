@@ -1,0 +1,25 @@
+"""Decide which ids, and whether equal findings, mark rows as one patient."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explainlab.data.drafting.profile import Profile
+from explainlab.data.drafting.roles import names_a_person
+from explainlab.data.patients import row_codes
+
+
+def patient_ids(ids: Sequence[Profile]) -> list[str]:
+    """A site's id is shared by too many rows to be a patient's."""
+    named = [column for column in ids if names_a_person(column)]
+    least = 0.5 if named else 0.1
+    return [c.name for c in ids if c in named or len(c.counts) >= least * len(c.filled)]
+
+
+def alike_by_chance(matrix: NDArray[np.float64]) -> bool:
+    """Whether the findings are so coarse that most strangers would share them with somebody."""
+    if 2 * (row_codes(matrix).max() + 1) > len(matrix):
+        return False
+    strangers = np.random.default_rng(0).permuted(matrix, axis=0)
+    return bool(2 * (row_codes(strangers).max() + 1) <= len(matrix))

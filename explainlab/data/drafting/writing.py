@@ -1,0 +1,73 @@
+"""Write a drafted codebook as commented TOML."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from explainlab.data.codebook_file import CodebookFile, Entry
+
+GUIDE = """\
+# One entry for each feature. Delete an entry to leave its column out.
+#   name      the column's header
+#   label     stands beside a bar; description = "..." adds a longer one
+#   group     for the displays that group findings
+#   unit      and decimals, for a measurement
+#   levels    the words for each code of a category
+#   written   how the file spells each level, if not as its code
+#   ordered   false if the order of the levels means nothing
+#   missing   values that stand for a missing one, such as ["999"]"""
+
+
+def codebook_text(entries: CodebookFile, notes: Sequence[str]) -> str:
+    lines = [
+        "# What the table's columns mean, in the words that participants see. This is a draft:",
+        "# check it, then run `explainlab build .`",
+        "#",
+        *(line for note in notes for line in _comment(note)),
+        "",
+        '# What a positive patient has, as in "Does this patient have breast cancer?"',
+        "# While it is empty, questions and displays quote the outcome's levels.",
+        f"diagnosis = {_value(entries.diagnosis)}",
+        f"credit = {_value(entries.credit)}  # Where the data come from, for the debrief.",
+        "# true lets the public archive hold the stimuli, which show real patients' findings.",
+        f"public = {_value(entries.public)}",
+        f"missing = {_value(entries.missing)}  # Shown in place of a missing value.",
+        *([f"sheet = {_value(entries.sheet)}"] if entries.sheet else []),
+        *([f"header = {_value(entries.header)}"] if entries.header else []),
+        "",
+        "# Rows that share a value in one of these columns, or all findings, are one patient.",
+        f"ids = {_value(entries.ids)}",
+        f"link_duplicates = {_value(entries.link_duplicates)}",
+        "",
+        "[outcome]  # Level 1 is positive: the model predicts its risk.",
+        *_entry(entries.outcome),
+        "",
+        GUIDE,
+    ]
+    for feature in entries.features:
+        lines += ["", "[[features]]", *_entry(feature)]
+    return "\n".join(lines) + "\n"
+
+
+def _entry(entry: Entry) -> Iterator[str]:
+    stated = entry.model_dump(exclude_defaults=True)
+    if entry.description == entry.label:
+        stated.pop("description", None)
+    return (f"{key} = {_value(value)}" for key, value in stated.items())
+
+
+def _comment(note: str) -> list[str]:
+    printable = re.sub(r"[\x00-\x1f\x7f]", " ", note)
+    return textwrap.wrap(printable, 100, initial_indent="# - ", subsequent_indent="#   ")
+
+
+def _value(value: object) -> str:
+    """JSON's scalars and lists are TOML's too. A TOML library takes seconds on a wide table."""
+    if isinstance(value, dict):
+        pairs = (
+            f"{code} = {_value(v[0] if isinstance(v, tuple) and len(v) == 1 else v)}"
+            for code, v in value.items()
+        )
+        return f"{{ {', '.join(pairs)} }}"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,164 @@
+"""Start a study folder from the user's own table, model or predictions."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import tomlkit
+
+from explainlab.data import own
+from explainlab.data.cells import TextTable
+from explainlab.data.drafting.draft import Choices, Draft, draft
+from explainlab.data.drafting.writing import codebook_text
+from explainlab.data.grids import as_text
+from explainlab.errors import UserError
+from explainlab.progress import Progress
+from explainlab.study import scaffold
+from explainlab.study.drafting_design import fit_design
+from explainlab.study.folder import STUDY_FILE
+
+CODEBOOK = "codebook.toml"
+IGNORED = ".gitignore"
+# What the templates say of the shipped data, and what stands in its place.
+REWORDING = {
+    r"\*\*heart disease\*\*(?:: more than 50%[^.]*)?": "**{outcome}**",
+    r"patients with heart disease": "patients",
+    r"has heart disease": "has {outcome}",
+    r"a public, de-identified data set": "a research data set",
+    r"The patients come from the Cleveland[^)]*\)\.": "{credit}",
+    r"a heart-disease model": "a clinical risk model",
+    r"Diagnosing heart disease": "Making clinical judgments",
+}
+
+
+def new(
+    directory: Path,
+    template: str,
+    data: Path | pd.DataFrame | None,
+    choices: Choices,
+    supplied: dict[str, Any],
+    progress: Progress,
+) -> list[str]:
+    """Returns what was decided. `supplied` may hold the user's `model` or `predictions`."""
+    files = scaffold.template_files(template)
+    if data is None and (data := _cases_among(supplied)) is not None:
+        choices = replace(choices, outcome="truth", diagnosis=choices.diagnosis or choices.outcome)
+    if data is not None and not choices.outcome:
+        raise UserError("Name the column that the model predicts, with --outcome COLUMN.")
+    name = "" if data is None else "data" + _suffix(data)
+    scaffold.refuse_existing(directory, [*files, *([CODEBOOK] if name else [])])
+    with _undone_on_failure(directory):
+        scaffold.new(directory, template)
+        drafted = None
+        if data is not None:
+            name, table = _take_in(directory, name, data, choices)
+            drafted = draft(table, replace(choices, featureless="predictions" in supplied))
+            del table
+            _write(directory, list(files), name, drafted)
+        notes = drafted.notes if drafted else []
+        if supplied:
+            notes = [*notes, _adopt(directory, supplied, notes)]
+        return [*notes, *fit_design(directory, drafted and drafted.dataset, progress)]
+
+
+def _cases_among(supplied: dict[str, Any]) -> pd.DataFrame | None:
+    if "predictions" not in supplied:
+        return None
+    from explainlab.study import own_model
+
+    return own_model.cases_of(supplied["predictions"])
+
+
+def _adopt(directory: Path, supplied: dict[str, Any], notes: list[str]) -> str:
+    from explainlab.study import own_model
+
+    try:
+        return own_model.adopt(directory, **supplied)
+    except UserError as error:
+        if left := [note for note in notes if note.startswith("Left out")]:
+            raise UserError(f"{error} {' '.join(left)} --keep COLUMN keeps one.") from None
+        raise
+
+
+def _suffix(data: Path | pd.DataFrame) -> str:
+    return data.suffix.lower() if isinstance(data, Path) else ".parquet"
+
+
+@contextmanager
+def _undone_on_failure(directory: Path) -> Iterator[None]:
+    """So that the corrected command can use the same folder. What was there before stays."""
+    before = set(directory.iterdir()) if directory.is_dir() else None
+    try:
+        yield
+    except BaseException as error:
+        if directory.is_dir():
+            for path in set(directory.iterdir()) - (before or set()):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if before is None:
+                directory.rmdir()
+        if isinstance(error, OSError):
+            raise UserError(f"{directory} cannot be written: {error.strerror}.") from None
+        raise
+
+
+def _take_in(
+    directory: Path, name: str, data: Path | pd.DataFrame, choices: Choices
+) -> tuple[str, TextTable]:
+    """The table, and its name in the study folder."""
+    if isinstance(data, pd.DataFrame):
+        own.check_size("The table", *data.shape)
+        scaffold.refuse_existing(directory, [name])
+        _storable(data).to_parquet(directory / name, index=False)
+        table = own.read_patients(directory / name, [choices.outcome])
+        return name, replace(table, source="The table")
+    table = own.read_patients(data, [choices.outcome], choices.sheet)
+    if data.resolve().is_relative_to(directory.resolve()):
+        return data.resolve().relative_to(directory.resolve()).as_posix(), table
+    scaffold.refuse_existing(directory, [name])
+    shutil.copyfile(data, directory / name)
+    return name, table
+
+
+def _storable(frame: pd.DataFrame) -> pd.DataFrame:
+    """Parquet wants distinct names, and one type in a column. A named index is a column."""
+    levels = [name for name in frame.index.names if name and name not in frame.columns]
+    plain = frame.reset_index(levels) if levels else frame.copy(deep=False)
+    plain.columns = pd.Index(own.distinct_names([str(name).strip() for name in plain.columns]))
+    for name, column in plain.items():
+        if column.dtype.kind == "O":
+            try:
+                pa.array(column, from_pandas=True)
+            except pa.ArrowException:
+                plain[name] = as_text(column).to_pylist()
+    return plain
+
+
+def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None:
+    (directory / CODEBOOK).write_text(codebook_text(drafted.entries, drafted.notes), "utf-8")
+    for page in pages:
+        text = (directory / page).read_text(encoding="utf-8")
+        for pattern, words in REWORDING.items():
+            text = re.sub(pattern, words, text)
+        if page == STUDY_FILE:
+            text = _with_data(text, name)
+        (directory / page).write_text(text, encoding="utf-8")
+    if not (directory / IGNORED).exists():
+        (directory / IGNORED).write_text(
+            f"# These hold patients' data.\n/{name}\n/study.sqlite*\n", "utf-8"
+        )
+
+
+def _with_data(study: str, name: str) -> str:
+    """The study file with our [data] table in place of the template's."""
+    table = (
+        f"[data]\nfile = {tomlkit.string(name).as_string()}\n"
+        f'codebook = "{CODEBOOK}"  # Labels, units, groups and the name of the outcome.\n\n'
+    )
+    study = re.sub(r"(?m)^(?:#.*\n)*\[data[.\]].*\n(?:.+\n)*\n?", "", study)
+    return re.sub(r"(?m)^(?=(?:#.*\n)*\[)", lambda _: table, study, count=1)
