@@ -1,7 +1,8 @@
 """Register the displays that ship with explainlab, in the order in which they are listed."""
 
-from explainlab.displays import baselines, tornado
+from explainlab.displays import baselines, force, sentence, table, tornado, waterfall
 from explainlab.displays.registry import register
 
-for _display in (*tornado.DISPLAYS, *baselines.DISPLAYS):
+_FORMS = (waterfall.DISPLAY, force.DISPLAY, table.DISPLAY, sentence.DISPLAY)
+for _display in (*tornado.DISPLAYS, *_FORMS, *baselines.DISPLAYS):
     register(_display)

@@ -1,8 +1,10 @@
-"""The tornado's sentences and headers, shared by the picture and its text alternative."""
+"""Sentences and headers, shared by the pictures and their text alternatives."""
+
+from collections.abc import Sequence
 
 from explainlab.displays.frame import Frame
 from explainlab.displays.rounding import printed
-from explainlab.displays.rows import Section
+from explainlab.displays.rows import Row, Section
 from explainlab.explain.result import Explanation
 
 
@@ -10,12 +12,23 @@ def axis_title(frame: Frame) -> str:
     return frame.say("axis_probability" if frame.scale == "probability" else "axis_log_odds")
 
 
+def level(steps: int, frame: Frame) -> str:
+    """The average or the result, on the frame's scale."""
+    return frame.percent(steps) if frame.scale == "probability" else frame.number(steps)
+
+
 def sum_sentence(explanation: Explanation, frame: Frame) -> str:
     numbers = printed(explanation)
-    key = "sum_probability" if frame.scale == "probability" else "sum_log_odds"
-    level = frame.percent if frame.scale == "probability" else frame.number
-    change = frame.number(sum(numbers.contributions))
-    return frame.say(key, base=level(numbers.base), change=change, output=level(numbers.output))
+    return frame.say(
+        "sum_probability" if frame.scale == "probability" else "sum_log_odds",
+        base=level(numbers.base, frame),
+        change=frame.number(sum(numbers.contributions)),
+        output=level(numbers.output, frame),
+    )
+
+
+def others(row: Row, frame: Frame) -> str:
+    return frame.say("other") if row.others == 1 else frame.say("others", count=str(row.others))
 
 
 def heading(section: Section, frame: Frame) -> str | None:
@@ -25,6 +38,29 @@ def heading(section: Section, frame: Frame) -> str | None:
 def notes(section: Section, frame: Frame, subtotals: bool) -> list[str]:
     """What a header says beside its name."""
     said = [frame.say(f"none_{direction}") for direction in section.empty_directions()]
+    if section.omitted and not section.rows:
+        said.append(frame.say("only_others"))
     if subtotals and section.rows:
-        said.append(frame.say("subtotal", number=frame.number(section.steps)))
+        word = "subtotal_shown" if section.omitted else "subtotal"
+        said.append(frame.say(word, number=frame.number(section.steps)))
     return said
+
+
+def describe_sections(sections: Sequence[Section], frame: Frame, subtotals: bool) -> list[str]:
+    lines = []
+    for section in sections:
+        if section.headed:
+            said = [f"{note}." for note in notes(section, frame, subtotals)]
+            lines.append(" ".join([f"{heading(section, frame)}:", *said]))
+        for key, rows in section.runs():
+            if key is not None:
+                lines.append(f"{frame.say(key) if section.inner == 'influence' else key}:")
+            lines += [_describe_row(row, frame) for row in rows]
+    return lines
+
+
+def _describe_row(row: Row, frame: Frame) -> str:
+    """All others are no item of the list, which would put them in its last group."""
+    name = others(row, frame) if row.others else frame.finding(row.finding)
+    spoken = frame.say("spoken_bar", finding=name, number=frame.number(row.steps))
+    return spoken if row.others else f"- {spoken}"

@@ -50,11 +50,13 @@ class Frame(BaseModel, frozen=True, extra="forbid"):
     """The width kept for subgroup names, left of the bars."""
     words: dict[str, str]
     travel: float = 0
-    """How far from the average a running total of the contributions can get, in the axis's units."""
+    """How far from the average a running total of contributions can get, in the axis's units."""
     top: int | None = None
     """How many findings get a row of their own, if not all fit."""
     selection: tuple[str, ...] = ()
     """The features that the table lists, if not all fit."""
+    label_width: int = 0
+    """Of the widest label with its value."""
     shortens: bool = False
     """Whether some text is too long to be shown whole."""
 
@@ -148,8 +150,8 @@ def _scale(cases: Sequence[Explanation]) -> Scale:
 
 
 def _with_rows(frame: Frame, cases: Sequence[Explanation]) -> Frame:
-    count = max((len(case.contributions) for case in cases), default=1)
-    groups = max((len(groups_in_use(case)) for case in cases), default=1)
+    count = max([1, *(len(case.contributions) for case in cases)])
+    groups = max([1, *(len(groups_in_use(case)) for case in cases)])
     top, height = frame.top, pitch(count, most_headers(count, groups))
     if top or height < MIN_ROW_HEIGHT:
         least, most = AUTO_ROW_HEIGHTS
@@ -200,11 +202,14 @@ def _with_text(frame: Frame, cases: Sequence[Explanation]) -> Frame:
     pairs = {(f.label, f.text) for case in cases for f in _with_own_row(case, frame)}
     names = [frame.say("finding", label=label, value=text) for label, text in pairs]
     for size in (frame.font_size, SMALL) if frame.row_height > MIN_ROW_HEIGHT else (SMALL,):
-        columns = _columns(tabled, frame.words, size)
+        columns, width = _columns(tabled, frame.words, size), _widest(names, size)
         if size == frame.font_size:
             columns = tuple(map(max, columns, frame.columns))
-        tried = frame.model_copy(update={"font_size": size, "columns": columns})
-        if tried.half >= max(_widest(names, size) + PAD, MIN_HALF):
+            width = max(width, frame.label_width)
+        tried = frame.model_copy(
+            update={"font_size": size, "columns": columns, "label_width": width}
+        )
+        if tried.half >= max(width + PAD, MIN_HALF):
             return tried
     heads = _columns([], frame.words, SMALL)
     columns = tuple(map(max, heads, map(min, columns, MAX_COLUMNS)))

@@ -4,11 +4,12 @@ from explainlab.charts import theme
 from explainlab.charts.placed import Align
 from explainlab.displays.canvas import Layer
 from explainlab.displays.frame import BANNER_HEIGHT, COLUMN_GAP, HEIGHT, MARGIN, PAD, WIDTH, Frame
+from explainlab.displays.lettering import shorten, shorten_label
 from explainlab.displays.rounding import risk_steps
 from explainlab.explain.result import Explanation
 
 BANNER_MIDDLE = MARGIN + BANNER_HEIGHT / 2
-MAX_TABLE_ROW = 44
+MAX_TABLE_ROW, NOTE_HEIGHT = 44, 28
 
 
 def table_layer(explanation: Explanation, frame: Frame) -> Layer:
@@ -19,22 +20,38 @@ def table_layer(explanation: Explanation, frame: Frame) -> Layer:
     value_x = label_x + labels + COLUMN_GAP
     typical_x = value_x + values + COLUMN_GAP
     width, top = frame.table_right - MARGIN, MARGIN + BANNER_HEIGHT
-    pitch = min((HEIGHT - MARGIN - top) / len(explanation.contributions), MAX_TABLE_ROW)
+    findings, note = frame.tabled(explanation), _selection(explanation, frame)
+    bottom = HEIGHT - MARGIN - NOTE_HEIGHT * bool(note)
+    pitch = min((bottom - top) / max(len(findings), 1), MAX_TABLE_ROW)
 
     layer.panel(MARGIN, top, width, HEIGHT - MARGIN - top)
     layer.box(MARGIN, MARGIN, width, BANNER_HEIGHT, theme.BAND)
     layer.text(frame.say("table"), label_x, BANNER_MIDDLE, labels, size=16, bold=True)
     layer.text(frame.say("value"), value_x, BANNER_MIDDLE, values, size=size, bold=True)
     layer.text(frame.say("typical"), typical_x, BANNER_MIDDLE, typicals, fill=theme.MUTED)
-    for index, finding in enumerate(explanation.contributions):
+    for index, finding in enumerate(findings):
         y = round(top + index * pitch)
         middle, known = y + pitch / 2, finding.value is not None
         layer.box(MARGIN, y, width, 1, theme.GRID)
-        layer.text(finding.label, label_x, middle, labels, size=size)
-        fill = theme.INK if known else theme.MUTED
-        layer.text(finding.text, value_x, middle, values, size=size, bold=known, fill=fill)
-        layer.text(finding.typical, typical_x, middle, typicals, fill=theme.MUTED)
+        layer.text(shorten_label(finding.label, labels, size), label_x, middle, labels, size=size)
+        value, fill = (
+            shorten(finding.text, values, size, known),
+            theme.INK if known else theme.MUTED,
+        )
+        layer.text(value, value_x, middle, values, size=size, bold=known, fill=fill)
+        layer.text(
+            shorten(finding.typical, typicals), typical_x, middle, typicals, fill=theme.MUTED
+        )
+    if note:
+        layer.box(MARGIN, bottom, width, 1, theme.GRID)
+        layer.text(note, label_x, bottom + NOTE_HEIGHT / 2, width - PAD, fill=theme.MUTED)
     return layer
+
+
+def _selection(explanation: Explanation, frame: Frame) -> str:
+    """What a table that leaves findings out says about it."""
+    shown, count = len(frame.selection), len(explanation.contributions)
+    return frame.say("selection", shown=str(shown), count=str(count)) if shown else ""
 
 
 def prediction_layer(explanation: Explanation, frame: Frame) -> Layer:
@@ -68,10 +85,11 @@ def heading_layer(frame: Frame, word: str) -> Layer:
 
 
 def describe_table(explanation: Explanation, frame: Frame) -> list[str]:
-    return [f"{frame.say('table')}:"] + [
+    lines = [f"{frame.say('table')}:"] + [
         "- " + frame.say("spoken_value", finding=frame.finding(finding), typical=finding.typical)
-        for finding in explanation.contributions
+        for finding in frame.tabled(explanation)
     ]
+    return [*lines, f"{note}."] if (note := _selection(explanation, frame)) else lines
 
 
 def describe_prediction(explanation: Explanation, frame: Frame) -> list[str]:

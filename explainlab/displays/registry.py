@@ -80,6 +80,11 @@ def register(display: Display[Any]) -> None:
     _displays[display.name] = display
 
 
+def unregister(name: str) -> None:
+    """Forget a display, if there is one of this name."""
+    _loaded().pop(name, None)
+
+
 def get_display(name: str) -> Display[Any]:
     if name not in _loaded():
         raise UserError(f"There is no display named {name!r}. {suggest(name, _displays)}")

@@ -1,24 +1,23 @@
-"""The tornado display and its four presets."""
+"""The tornado and its four presets: a bar from zero for each finding."""
 
+import math
+from dataclasses import dataclass, replace
 from typing import Any
 
 import altair as alt
 
+from explainlab.charts import theme
+from explainlab.charts.placed import text_width
 from explainlab.displays import captions
-from explainlab.displays.bars import tornado_layer
-from explainlab.displays.canvas import compose
-from explainlab.displays.frame import Frame
-from explainlab.displays.options import PresetOptions, RowOptions, needs, prepare
-from explainlab.displays.patient import (
-    describe_prediction,
-    describe_table,
-    heading_layer,
-    prediction_layer,
-    table_layer,
-)
+from explainlab.displays.canvas import Layer
+from explainlab.displays.forms import Form, Sheet
+from explainlab.displays.frame import PAD, ROWS_TOP, SMALL, Frame
+from explainlab.displays.listing import Listing
+from explainlab.displays.options import PresetOptions, RowOptions
+from explainlab.displays.panel import RIGHT, Axis
 from explainlab.displays.registry import Display
-from explainlab.displays.rows import Grouping, Section, arrange
-from explainlab.explain.result import Explanation
+from explainlab.displays.rounding import DECIMALS
+from explainlab.displays.rows import Grouping, Row
 
 PRESETS: dict[str, tuple[tuple[Grouping, ...], str]] = {
     "ungrouped": ((), "A tornado of all findings, the largest first."),
@@ -26,76 +25,103 @@ PRESETS: dict[str, tuple[tuple[Grouping, ...], str]] = {
     "assessment": (("assessment",), "A tornado grouped by the kind of clinical assessment."),
     "nested": (("assessment", "influence"), "A tornado grouped by assessment, then by influence."),
 }
+LABEL_GAP = 7
 
 
-def draw(explanation: Explanation, frame: Frame, options: RowOptions) -> alt.LayerChart:
-    sections = arrange(explanation, options.group_by)
-    return compose(
-        table_layer(explanation, frame),
-        prediction_layer(explanation, frame)
-        if options.prediction
-        else heading_layer(frame, "bars_heading"),
-        tornado_layer(explanation, frame, sections, options.subtotals, total=options.prediction),
-    )
+@dataclass(frozen=True)
+class _BarMarks(Axis):
+    def __call__(self, dataset: str) -> alt.Chart:
+        scale = alt.Scale(
+            domain=[-self.limit, self.limit], range=[self.x(-self.limit), self.x(self.limit)]
+        )
+        chart: alt.Chart = (
+            alt.Chart(alt.NamedData(name=dataset))
+            .mark_rect(aria=False)
+            .encode(
+                x=alt.X("contribution:Q", scale=scale, axis=None),
+                x2=alt.X2Datum(0),
+                y=alt.Y("y:Q", scale=None, axis=None),
+                y2="y2:Q",
+                fill=alt.Fill("fill:N", scale=None),
+            )
+        )
+        return chart
 
 
-def describe(explanation: Explanation, frame: Frame, options: RowOptions) -> str:
-    lines = describe_table(explanation, frame)
-    if options.prediction:
-        lines += describe_prediction(explanation, frame)
-        lines.append(captions.sum_sentence(explanation, frame))
-    else:
-        lines.append(frame.say("bars_heading") + ".")
-    lines.append(captions.axis_title(frame) + ":")
-    for section in arrange(explanation, options.group_by):
-        lines += _describe_section(section, frame, options.subtotals)
-    return "\n".join([*lines, frame.say("caveat")])
+def _axis(frame: Frame) -> _BarMarks:
+    """The longest bar leaves room for its number."""
+    digits = len(str(math.ceil(frame.limit))) + DECIMALS[frame.scale]
+    number = text_width("+" + frame.words["decimal_mark"] + "4" * digits, SMALL, bold=True)
+    reach = frame.half - math.ceil(number) - LABEL_GAP - 4
+    return _BarMarks(frame.limit, RIGHT - frame.half, reach)
 
 
-def _describe_section(section: Section, frame: Frame, subtotals: bool) -> list[str]:
-    lines = []
-    if (heading := captions.heading(section, frame)) is not None:
-        notes = [f"{note}." for note in captions.notes(section, frame, subtotals)]
-        lines.append(" ".join([f"{heading}:", *notes]))
-    for direction, rows in section.runs():
-        if direction:
-            lines.append(f"{frame.say(direction)}:")
-        for row in rows:
-            finding, number = frame.finding(row.finding), frame.number(row.steps)
-            lines.append("- " + frame.say("spoken_bar", finding=finding, number=number))
-    return lines
+class _Bars(Listing):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.axis = _axis(self.frame)
+
+    def row(self, layer: Layer, row: Row, y: int) -> float:
+        """The label sits at the zero line opposite its bar, and the number at the bar's end."""
+        frame, zero, middle = self.frame, self.axis.zero, y + self.height / 2
+        side, room = -1 if row.direction == "lowers" else 1, frame.half - PAD
+        end = self._bar(layer, row, y, side) if row.steps else zero
+        label = layer.text(
+            self.name(row, room),
+            zero - side * LABEL_GAP,
+            middle,
+            room,
+            size=self.size,
+            align="right" if side > 0 else "left",
+            fill=theme.MUTED if row.others else theme.INK,
+        )
+        number = layer.text(
+            frame.number(row.steps),
+            end + side * (LABEL_GAP - 1),
+            middle,
+            frame.half,
+            bold=True,
+            align="left" if side > 0 else "right",
+            fill=self.colours.ink(row.direction),
+        )
+        return (zero - label if side > 0 else end - number) - LABEL_GAP
+
+    def _bar(self, layer: Layer, row: Row, y: int, side: int) -> float:
+        """Returns where the bar ends."""
+        value, fill, thickness = self.sheet.length(row), self.colours.bar(row), self.height - 6
+        if abs(value) <= self.frame.limit + 1e-6:
+            bar = {"feature": row.finding.feature, "contribution": value, "fill": fill}
+            layer.rows.append({**bar, "y": y + 3, "y2": y + 3 + thickness})
+            return self.axis.x(value)
+        # A sum can pass the axis, which stays the same under every option. Its bar breaks up.
+        self.sheet.require(row.others > 0)
+        number = text_width(self.frame.number(row.steps), SMALL, bold=True)
+        reach = min(self.axis.reach, self.frame.half - number - LABEL_GAP - 4)
+        for near, far in ((0, reach - 24), (reach - 20, reach - 13), (reach - 9, reach - 4)):
+            layer.box(
+                self.axis.zero + min(side * near, side * far), y + 3, far - near, thickness, fill
+            )
+        return self.axis.zero + side * (reach - 4)
+
+    def rule(self, layer: Layer, top: int, bottom: int) -> None:
+        layer.box(self.axis.zero - 0.5, top, 1, bottom - top, theme.RULE)
 
 
-def _shows_prediction(options: PresetOptions) -> bool:
-    return options.prediction
+def _paint(sheet: Sheet) -> None:
+    """The axis is on top, so that it stays in place however many headers there are."""
+    bars, frame, panel = _Bars(sheet), sheet.frame, sheet.layers[0]
+    title = captions.axis_title(frame)
+    bars.axis.name(panel, frame, sheet.colours, title, ROWS_TOP - 30, frame.half)
+    bars.axis.draw(panel, frame, frame.tick, ROWS_TOP)
+    bars.draw()
 
 
-def _preset(name: str, group_by: tuple[Grouping, ...], summary: str) -> Display[PresetOptions]:
-    def grouped(options: PresetOptions) -> RowOptions:
-        return RowOptions(group_by=group_by, **options.model_dump())
-
-    return Display(
-        name,
-        summary,
-        PresetOptions,
-        draw=lambda case, frame, options: draw(case, frame, grouped(options)),
-        describe=lambda case, frame, options: describe(case, frame, grouped(options)),
-        shows_prediction=_shows_prediction,
-        needs=needs,
-        prepare=prepare,
-    )
+def _preset(name: str, group_by: tuple[Grouping, ...], summary: str) -> Display[Any]:
+    return replace(FORM, group_by=lambda _: group_by).display(name, summary, PresetOptions)
 
 
-DISPLAYS: tuple[Display[Any], ...] = (
+FORM = Form(_paint, _axis)
+DISPLAYS = (
     *(_preset(name, *settings) for name, settings in PRESETS.items()),
-    Display(
-        "tornado",
-        "A tornado grouped as you choose.",
-        RowOptions,
-        draw,
-        describe,
-        _shows_prediction,
-        needs=needs,
-        prepare=prepare,
-    ),
+    FORM.display("tornado", "A tornado grouped as you choose.", RowOptions),
 )
