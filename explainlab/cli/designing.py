@@ -27,6 +27,12 @@ def build(directory: Path, preregistration: Path | None, amend: str | None) -> N
         preregistration.write_text(api.preregistration(directory), encoding="utf-8")
         click.echo(f"Wrote {preregistration}")
     protocol = built.protocol
+    if protocol.settings.get("focus_group") is not None:
+        click.echo(
+            f"Build {built.digest}: ready for focus groups.\n"
+            f"Next: explainlab serve {directory} --host 0.0.0.0, and set up a group in the lab"
+        )
+        return
     click.echo(
         f"Build {built.digest}: {len(protocol.conditions)} conditions x "
         f"{len(protocol.case_sets[0])} trials, fully crossed every {len(protocol.cells)} "

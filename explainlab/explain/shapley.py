@@ -1,8 +1,6 @@
 """Interventional SHAP values for any model."""
 
 from collections.abc import Callable
-from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING, get_args
 
 from explainlab.data.datasets import Dataset
@@ -28,8 +26,9 @@ def attributor(model: Model, background: Floats, scale: Scale) -> Attributor:
         raise UserError(f'There is no scale "{scale}". {suggest(scale, get_args(Scale))}')
     if isinstance(model, Boosted):
         return BoostedShap(model, background, scale)
-    pipelines = import_module("explainlab.explain.pipelines")
-    return partial(pipelines.attribute, model, background=background, scale=scale)
+    from explainlab.explain import pipelines
+
+    return pipelines.attributor(model, background, scale)
 
 
 def attribute(model: Model, cases: Floats, background: Floats, scale: Scale) -> Attribution:

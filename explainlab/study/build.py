@@ -12,7 +12,7 @@ from explainlab.explain.stored import store
 from explainlab.models.card import ModelCard, model_card
 from explainlab.models.training import train
 from explainlab.progress import Progress
-from explainlab.study import texts
+from explainlab.study import plugins, texts
 from explainlab.study.cohort import study_dataset
 from explainlab.study.easel import Easel
 from explainlab.study.facts import facts
@@ -38,6 +38,7 @@ def freeze(
 ) -> tuple[Protocol, Assets]:
     # Everything that can be refused cheaply comes before the training.
     design = settings.design
+    own = plugins.load(folder, settings)
     _check_names(folder, settings)
     check_focus_group(folder, settings)
     strings = texts.study_strings(folder, settings)
@@ -45,14 +46,15 @@ def freeze(
     with folder.blaming("trial", "questions"):
         types = question_types(settings)
     source, card = _source(folder, settings, study_dataset(folder, settings, strings), progress)
-    bench = _workbench(folder, settings, source, card, texts.under("display.", strings), progress)
+    bench = _workbench(folder, settings, source, card, own, strings, progress)
     rng = random.Random(settings.seed)
     with folder.blaming("design"):
         chosen = select(bench, design, types, strings, rng)
     conditions = [condition.name for condition in design.conditions]
     orders = (within_cells if design.assignment == "within" else between_cells)(conditions, rng)
     cells = [cell for cell in orders for _ in arms]
-    trials = Trials(Easel(bench, list(chosen.cases), lambda: source), pages.screens, strings)
+    easel = Easel(bench, list(chosen.cases), lambda: source, own)
+    trials = Trials(easel, pages.screens, strings)
     with folder.blaming("design", "conditions"):
         frozen_arms = _arms(arms, pages, trials, chosen, progress)
     protocol = Protocol(
@@ -109,14 +111,16 @@ def _workbench(
     settings: StudySettings,
     source: Source,
     card: ModelCard,
-    words: dict[str, str],
+    own: plugins.Plugins,
+    strings: dict[str, str],
     progress: Progress,
 ) -> Workbench:
-    pool = pool_for(source, settings.design, settings.seed)
+    pictured = own.rows(len(source.table))
+    pool = pool_for(source, settings.design, settings.seed, pictured)
     with folder.blaming("model"):
         explanations = source.explain_rows(pool.rows, progress=progress)
     with folder.blaming("data"):
-        frame = frame_for(explanations, words)
+        frame = frame_for(explanations, texts.under("display.", strings))
     return Workbench(
         explanations=explanations,
         conditions=settings.design.conditions,
@@ -124,7 +128,7 @@ def _workbench(
         card=card,
         patients=pool.patients,
         codebook=source.dataset.codebook,
-        can_change=source.can_change,
+        can_change=source.can_change and pictured is None,
     )
 
 

@@ -1,6 +1,8 @@
 """The one path from a patient to a picture, for the build and for all that previews it."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -11,7 +13,11 @@ from explainlab.displays.frame import Frame, fitted
 from explainlab.displays.registry import Display, get_display
 from explainlab.errors import UserError
 from explainlab.explain.result import OWN, Changes, Explanation, Request, Scale
-from explainlab.study.settings import Condition
+from explainlab.study import plugins
+from explainlab.study.folder import STUDY_FILE, StudyFolder
+from explainlab.study.plugins import Plugins
+from explainlab.study.protocol import Protocol
+from explainlab.study.settings import Condition, StudySettings
 from explainlab.study.storage import builds
 from explainlab.study.storage.database import Database
 from explainlab.study.workbench import Patient, Workbench
@@ -55,11 +61,11 @@ class Easel:
     """Draws any variant of any patient as the study would freeze it."""
 
     def __init__(
-        self, bench: Workbench, cases: Sequence[int], source: Callable[[], "Source"]
+        self, bench: Workbench, cases: Sequence[int], source: Callable[[], "Source"], own: Plugins
     ) -> None:
         """`source` is called when the stored explanations first fall short."""
         self.bench, self.cases = bench, list(cases)
-        self._open_source = source
+        self._open_source, self._plugins = source, own
         self._cases_for: dict[Request, dict[int, Explanation]] = {OWN: bench.explained}
         self._frame = lru_cache(REMEMBERED)(self._fit_frame)
         self._explained = lru_cache(REMEMBERED)(self._explain)
@@ -70,7 +76,9 @@ class Easel:
         with Database(path) as database, database.read() as connection:
             protocol = builds.load(connection, build_id or builds.current_id(connection)).protocol
         bench = Workbench.model_validate_json(_asset(path, protocol.workbench))
-        return cls(bench, list(protocol.cases), partial(_restore, path, bench))
+        return cls(
+            bench, list(protocol.cases), partial(_restore, path, bench), _plugins(path, protocol)
+        )
 
     @property
     def codebook(self) -> Codebook | None:
@@ -111,11 +119,16 @@ class Easel:
             return self._cases_for[request][row]
         if not 1 <= row <= self.rows:
             return self.bench.case(row)
-        return self._explained(row, request, tuple((changes or {}).items()))
+        return self._explained(row, request, json.dumps(dict(changes or {}), default=float))
+
+    def display(self, name: str) -> Display[Any]:
+        """From the registry as this study has it, whichever study was opened last."""
+        self._plugins.activate()
+        return get_display(name)
 
     def draw(self, variant: Condition, row: int, changes: Changes | None = None) -> Drawing:
         """In the frame that fits the study's cases and this one."""
-        display = get_display(variant.display)
+        display = self.display(variant.display)
         options = display.parse_options(variant.options)
         case = display.prepare(self.explanation(row, display.needs(options), changes), options)
         frame = self.frame(variant)
@@ -128,7 +141,7 @@ class Easel:
         return self._frame(_Look(variant.display, repr(variant.options), variant))
 
     def _fit_frame(self, look: "_Look") -> Frame:
-        display = get_display(look.display)
+        display = self.display(look.display)
         options = display.parse_options(look.variant.options)
         request = self._plain(display.needs(options))
         cases = self._study_cases(request)
@@ -144,10 +157,8 @@ class Easel:
             self._cases_for[request] = {case.case: case for case in found}
         return [self._cases_for[request][row] for row in self.cases]
 
-    def _explain(
-        self, row: int, request: Request, changes: Iterable[tuple[str, Any]]
-    ) -> Explanation:
-        return self.source.explain(row, request, dict(changes))
+    def _explain(self, row: int, request: Request, changes: str) -> Explanation:
+        return self.source.explain(row, request, json.loads(changes))
 
     def _plain(self, request: Request) -> Request:
         """To name the study's own scale is to ask for nothing new."""
@@ -167,6 +178,22 @@ class _Look:
 def _asset(directory: Path, key: str) -> str:
     with Database(directory) as database, database.read() as connection:
         return builds.load_assets(connection, [key])[key]
+
+
+def _plugins(directory: Path, protocol: Protocol) -> Plugins:
+    """Those that the study file names now, so that a new display needs no new build."""
+    # A backup has only the database.
+    if not (directory / STUDY_FILE).is_file():
+        return Plugins()
+    folder, built = (
+        StudyFolder(directory),
+        StudySettings.model_validate(protocol.settings, strict=False),
+    )
+    names = [name for name in built.plugins if (directory / name).is_file()]
+    # A slip in the study file is for the next build to report.
+    with suppress(UserError):
+        names = folder.toml(STUDY_FILE, StudySettings).plugins or names
+    return plugins.load(folder, built.model_copy(update={"plugins": names}))
 
 
 def _restore(directory: Path, bench: Workbench) -> "Source":

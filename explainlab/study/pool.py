@@ -26,16 +26,22 @@ class Pool:
     patients: list[Patient]
 
 
-def pool_for(source: Source, design: DesignSettings, seed: int) -> Pool:
-    """A random sample, topped up with each kind of right and wrong prediction that is scarce."""
+def pool_for(
+    source: Source, design: DesignSettings, seed: int, among: list[int] | None = None
+) -> Pool:
+    """A random sample, topped up with each kind of right and wrong prediction that is scarce.
+
+    `among` limits it to the rows that every condition can show.
+    """
     truth, predicted = source.dataset.outcome.to_numpy(), source.probability >= THRESHOLD
-    eligible = one_row_each(source.dataset.patients, seed)
+    every = np.arange(len(truth)) if among is None else np.array(among) - 1
+    eligible = every[one_row_each(source.dataset.patients[every], seed)]
     rows = sample(eligible, min(MAX_EXPLAINED, MAX_FINDINGS // max(source.table.shape[1], 1)), seed)
     for has in (0, 1):
         for says in (0, 1):
             kind = eligible[(truth[eligible] == has) & (predicted[eligible] == says)]
             rows = _topped_up(rows, kind, _needed(design, wrong=has != says), seed)
-    browsed = _topped_up(rows, np.arange(len(truth)), MAX_BROWSED, seed)
+    browsed = _topped_up(rows, every, MAX_BROWSED, seed)
     patients = [
         Patient(
             case=i + 1,

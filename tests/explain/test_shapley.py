@@ -109,7 +109,9 @@ def test_words_and_groups_change_no_number(heart, trained, explanations):
 
 
 def test_values_that_do_not_add_up_are_never_returned(heart, trained, monkeypatch):
-    monkeypatch.setattr("shap.TreeExplainer.shap_values", lambda _, rows: np.zeros(rows.shape))
+    monkeypatch.setattr(
+        "shap.TreeExplainer.shap_values", lambda _, rows, **__: np.zeros(rows.shape)
+    )
     with pytest.raises(UserError, match="do not add up"):
         explain_cases(heart, trained)
 

@@ -75,6 +75,6 @@ def test_sets_are_disjoint_and_matched(seed, count):
 
 def test_a_shortage_is_counted():
     rng = random.Random(1)
-    with pytest.raises(UserError, match=r"needs 4 false positives, but only 3 .* Use fewer"):
+    with pytest.raises(UserError, match=r"2 false positives or false neg.* only 3 and 3 .* Lower"):
         matched_sets(cohort(rng, 3), 4, 4, 2, rng)
     assert len(matched_sets(cohort(rng, 4), 4, 4, 4 // 2, rng)) == 4
