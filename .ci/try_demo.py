@@ -10,7 +10,7 @@ PAGES = {
     "": "I agree to take part",
     "static/run.js": "Outbox",
     "fonts.css": "@font-face",
-    "lab/displays?case=2": "The model predicts heart disease",
+    "lab/displays": "workbench",
     "lab/model": "AUROC",
     "lab/report/simulated": "SIMULATED",
 }

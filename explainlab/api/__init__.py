@@ -2,6 +2,7 @@
 
 from explainlab.api.designing import build, display, explain_case
 from explainlab.api.focus import export_focus_groups, focus_summary, start_focus_group
+from explainlab.api.gallery import confounds, gallery
 from explainlab.api.results import analyse, archive, backup, export, power, preregistration
 from explainlab.api.running import serve, simulate
 from explainlab.api.starting import new
@@ -11,11 +12,13 @@ __all__ = [
     "archive",
     "backup",
     "build",
+    "confounds",
     "display",
     "explain_case",
     "export",
     "export_focus_groups",
     "focus_summary",
+    "gallery",
     "new",
     "power",
     "preregistration",

@@ -112,9 +112,6 @@ def test_the_lab_shows_displays_the_card_and_a_fresh_report(app, site):
             pass
         return response.text
 
-    assert page("/lab/displays?case=303").count("<svg") >= 2
-    assert "from 1 to 303" in page("/lab/displays?case=304")
-    assert "is not a patient" in page("/lab/displays?case=x")
     assert "AUROC" in page("/lab/model")
     empty = page("/lab/report/simulated")
     explainlab.simulate(site.directory, 1)

@@ -29,7 +29,7 @@ def test_stopping_is_quiet_and_leaves_no_process(short, how):
     with Served(short, stderr=subprocess.PIPE) as server:
         browser = build_opener(HTTPCookieProcessor())
         # This page starts the lab's own process.
-        for url in (server.lab, f"{server.url}lab/displays"):
+        for url in (server.lab, f"{server.url}lab/model"):
             browser.open(url).close()
         if how == "Ctrl+C":
             os.killpg(server.process.pid, signal.SIGINT)
