@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from tomlkit.items import AoT
 
 from explainlab.errors import UserError
 from explainlab.study.folder import STUDY_FILE, StudyFolder
-from explainlab.study.settings import Condition, Name, Section, StudySettings
+from explainlab.study.settings import Condition, Name, StudySettings
 
 VARIANTS_FILE = "variants.toml"
 HEADING = "# Variants saved in the workbench. Participants see only the conditions in study.toml.\n"
@@ -23,12 +23,12 @@ HEADING = "# Variants saved in the workbench. Participants see only the conditio
 _editing = threading.Lock()
 
 
-class _Saved(Section, frozen=True):
+class _Saved(BaseModel, frozen=True, extra="forbid"):
     display: str
     options: dict[str, Any] = {}
 
 
-class _File(Section, frozen=True):
+class _File(BaseModel, frozen=True, extra="forbid"):
     variants: dict[Name, _Saved] = {}
 
 

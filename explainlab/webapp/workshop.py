@@ -1,17 +1,16 @@
 """A process apart for the lab's heavy work, so that participants never wait for it."""
 
-import multiprocessing
-import os
-import signal
 import threading
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from explainlab.webapp.processes import end_with_parent
+from explainlab.webapp.pool import Pool, StillWorking
+from explainlab.webapp.studio import Studio
+
+__all__ = ["ABANDONED_S", "StillWorking", "Workshop"]
 
 T = TypeVar("T")
 
@@ -19,10 +18,6 @@ PATIENCE_S = 15
 REMEMBERED = 12
 # A waiting page asks every few seconds, or once a minute if its tab is in the background.
 ABANDONED_S = 90
-
-
-class StillWorking(Exception):
-    """The job goes on. Asking again picks it up."""
 
 
 @dataclass
@@ -40,9 +35,10 @@ class _Order:
         )
 
 
-class Workshop:
+class Workshop(Pool):
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+        super().__init__(2, niceness=10)
+        self.studio = Studio()
         self._orders: dict[Hashable, _Order] = {}
         self._lock = threading.RLock()
         # However many lab pages wait, most threads stay free for participants.
@@ -92,25 +88,6 @@ class Workshop:
             if seated:
                 self._waiting.release()
 
-    def submit(self, job: Callable[..., T], *arguments: object) -> Future[T]:
-        with self._lock:
-            if self._pool is None:
-                # Spawned, because a process forked after drawing a chart hangs.
-                context = multiprocessing.get_context("spawn")
-                self._pool = ProcessPoolExecutor(2, context, _step_back)
-            try:
-                return self._pool.submit(job, *arguments)
-            except BrokenProcessPool:
-                self._pool = None
-                return self.submit(job, *arguments)
-
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-
-
-def _step_back() -> None:
-    end_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if hasattr(os, "nice"):
-        os.nice(10)
+        self.studio.close()
+        super().close()

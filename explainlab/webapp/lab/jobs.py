@@ -4,10 +4,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from explainlab.progress import quietly
 from explainlab.study.flow import Flow
+from explainlab.study.folder import STUDY_FILE, StudyFolder
 from explainlab.study.monitoring import flags
 from explainlab.study.protocol import Mode
-from explainlab.study.storage import copying
+from explainlab.study.settings import StudySettings
+from explainlab.study.storage import builds, copying
 from explainlab.study.storage.database import Database
 from explainlab.study.workbench import open_workbench
 from explainlab.webapp.lab.handover import scratch
@@ -15,17 +18,13 @@ from explainlab.webapp.lab.handover import scratch
 _workbench = lru_cache(maxsize=2)(open_workbench)
 
 
-def compare(directory: Path, build_id: int, row: int) -> dict[str, Any]:
-    from explainlab.displays.stimulus import render
+def build(directory: Path, amend: str | None) -> None:
+    from explainlab.study.build import freeze
 
-    bench = _workbench(directory, build_id)
-    case = bench.case(row)
-    stimuli = {c.name: render(c.display, case, bench.frame, c.options) for c in bench.conditions}
-    return {
-        "case": case.model_dump() | {"prediction": case.prediction},
-        "cases": len(bench.explanations),
-        "stimuli": {name: vars(stimulus) for name, stimulus in stimuli.items()},
-    }
+    folder = StudyFolder(directory)
+    protocol, assets = freeze(folder, folder.toml(STUDY_FILE, StudySettings), quietly)
+    with Database(directory) as database, database.exclusive() as connection:
+        builds.save(connection, protocol, assets, folder.files, amend)
 
 
 def model_card(directory: Path, build_id: int) -> dict[str, Any]:
@@ -33,7 +32,7 @@ def model_card(directory: Path, build_id: int) -> dict[str, Any]:
     from explainlab.displays.performance import calibration_chart, roc_chart
 
     card = _workbench(directory, build_id).card
-    shown = card.out_of_fold
+    shown = card.shown
     value = {name: metric.value or 0 for name, metric in shown.metrics.items()}
     threshold = (1 - value["specificity"], value["sensitivity"])
     roc = roc_chart(shown.roc.fpr, shown.roc.tpr, threshold, f"AUROC {value['auroc']:.2f}")

@@ -1,0 +1,54 @@
+// The table of every way in which variants differ.
+
+import { element, write } from "./dom.js";
+import { follower } from "./workbench-server.js";
+import { isEdited, letter, study, variantOf, view, watch } from "./workbench-view.js";
+import { byId, on } from "./workbench-widgets.js";
+
+const KINDS = {
+  information: "What participants can learn",
+  setting: "What you set",
+  appearance: "What follows for the picture",
+};
+
+function rows(differences) {
+  return Object.entries(KINDS).flatMap(([kind, heading]) => {
+    const found = differences.filter((difference) => difference.kind === kind);
+    if (!found.length) return [];
+    const title = element("th", { scope: "rowgroup", colspan: found[0].values.length + 1 }, heading);
+    const lines = found.map(({ aspect, values }) =>
+      element("tr", {}, element("th", { scope: "row" }, aspect), ...values.map((value) => element("td", { class: value !== values[0] && "differs" }, value))),
+    );
+    return element("tbody", { class: kind }, element("tr", { class: "kind" }, title), ...lines);
+  });
+}
+
+function show({ names, differences, alike, warnings, patients }) {
+  const head = element("tr", {}, element("td"), ...names.map((name) => element("th", { scope: "col" }, name)));
+  const found = differences.length
+    ? element("table", {}, element("thead", {}, head), ...rows(differences))
+    : element("p", {}, names.length < 2 ? "There is nothing to compare with one variant." : "They do not differ.");
+  byId("differences").replaceChildren(
+    ...warnings.map((warning) => element("p", { class: "note warn" }, warning)),
+    found,
+    element("p", { class: "hint" }, `Measured on ${patients} of the study’s cases. Shaded cells differ from the first column. `, alike.length ? `The same in all: ${alike.join("; ")}.` : ""),
+  );
+}
+
+export function startCheck() {
+  const follow = follower("check", {
+    show,
+    fail: (error) => byId("differences").replaceChildren(element("p", { class: "note warn" }, error.message)),
+    busy: (busy) => {
+      byId("differences").ariaBusy = busy;
+      write(byId("checking"), busy ? "Measuring…" : "");
+    },
+  });
+  function render() {
+    if (view.tab !== "check") return;
+    const onScreen = view.panes.map((pane, index) => ({ ...variantOf(pane), label: `${letter(index)}: ${pane.name}${isEdited(pane) ? ", edited" : ""}` }));
+    follow({ variants: byId("of-study").checked ? study.conditions : onScreen, build: study.build });
+  }
+  on(byId("compared"), "change", render);
+  watch(render);
+}
