@@ -1,0 +1,98 @@
+"""Interventional Shapley values of any function, in bounded memory."""
+
+from collections.abc import Callable
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explainlab.explain.attribution import Floats
+
+MAX_EXACT = 13_000
+"""Predictions for one case, up to which every coalition is tried."""
+SAMPLED = 8_000
+"""Predictions for one case beyond that, but never fewer than two walks from each background row."""
+CHUNK_CELLS = 2_000_000
+
+
+def is_exact(players: int, background_rows: int) -> bool:
+    return bool(2**players * background_rows <= MAX_EXACT)
+
+
+class Shapley:
+    """Shares `predict(case) - mean(predict(background))` among the players, leaving nothing over.
+
+    `owners` gives each column's player, so that several columns can enter together. Every case
+    gets the same seeded walks, so its values depend neither on other cases nor on earlier calls.
+    """
+
+    def __init__(
+        self,
+        predict: Callable[[Floats], Floats],
+        background: Floats,
+        owners: NDArray[np.intp] | None = None,
+        players: int | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._predict, self._background = predict, background
+        self._owners = np.arange(background.shape[1]) if owners is None else owners
+        self._players = players or int(self._owners.max()) + 1
+        self._starts = predict(background)
+        self.exact = is_exact(self._players, len(background))
+        if not self.exact:
+            pairs = max(SAMPLED // (2 * self._players * len(background)), 1)
+            plain = np.tile(np.arange(self._players, dtype=np.int32), (pairs * len(background), 1))
+            orders = np.random.default_rng(seed).permuted(plain, axis=1)
+            # A walk and its reverse together are exact for interactions of two players.
+            self._orders = np.concatenate([orders, orders[:, ::-1]])
+            self._entry = np.argsort(self._orders, axis=1).astype(np.int32)[:, self._owners]
+            self._origins = np.arange(len(self._orders)) % len(background)
+
+    def values(self, cases: Floats) -> Floats:
+        one = self._enumerated if self.exact else self._sampled
+        return np.array([one(case) for case in cases]).reshape(len(cases), self._players)
+
+    def _enumerated(self, case: Floats) -> Floats:
+        players, rows = self._players, len(self._background)
+        coalitions = np.arange(2**players)
+        members = (coalitions[:, None] >> np.arange(players) & 1).astype(bool)
+        columns = members[:, self._owners]
+
+        def mixed(part: NDArray[np.intp]) -> Floats:
+            return np.where(columns[part // rows], case, self._background[part % rows])
+
+        worth = self._in_chunks(mixed, len(members) * rows).reshape(-1, rows).mean(axis=1)
+        weights = np.array([1 / (players * comb(players - 1, size)) for size in range(players)])
+        values = np.empty(players)
+        for player in range(players):
+            without = coalitions[~members[:, player]]
+            gains = worth[without | 1 << player] - worth[without]
+            values[player] = weights[members[without].sum(axis=1)] @ gains
+        return values
+
+    def _sampled(self, case: Floats) -> Floats:
+        """Walk from each background row to the case, one player at a time."""
+        background = self._background
+        rows, columns = np.nonzero((background != case) & ~(np.isnan(background) & np.isnan(case)))
+        differs = np.zeros((len(background), self._players), dtype=bool)
+        differs[rows, self._owners[columns]] = True
+        # A step that changes no value needs no prediction.
+        walks, steps = np.nonzero(differs[self._origins[:, None], self._orders])
+
+        def mixed(part: NDArray[np.intp]) -> Floats:
+            entered = self._entry[walks[part]] <= steps[part, None]
+            return np.where(entered, case, background[self._origins[walks[part]]])
+
+        after = self._in_chunks(mixed, len(walks))
+        first = np.diff(walks, prepend=-1) != 0
+        before = np.where(first, self._starts[self._origins[walks]], np.roll(after, 1))
+        gains = np.bincount(self._orders[walks, steps], after - before, self._players)
+        return gains / len(self._orders)
+
+    def _in_chunks(self, mixed: Callable[[NDArray[np.intp]], Floats], count: int) -> Floats:
+        size = max(CHUNK_CELLS // len(self._owners), 1)
+        outputs = np.empty(count)
+        for start in range(0, count, size):
+            part = np.arange(start, min(start + size, count))
+            outputs[part] = self._predict(mixed(part))
+        return outputs
