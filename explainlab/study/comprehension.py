@@ -8,10 +8,12 @@ import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from explainlab.displays.frame import Frame
-from explainlab.displays.rounding import DECIMALS, risk_steps
-from explainlab.displays.rows import Row, arrange
+from explainlab.displays.lettering import shorten_label
+from explainlab.displays.rounding import DECIMALS, printed, risk_steps
+from explainlab.displays.rows import Row, Section, arrange
 from explainlab.errors import UserError, suggest
 from explainlab.explain.result import Explanation
 from explainlab.placeholders import fill
@@ -22,6 +24,8 @@ MAX_OPTIONS = 4
 VISIBLE, CLEAR_LEAD, CLEAR_SUM = 0.01, 0.03, 0.05
 CLEAR_RISK_STEPS = 100
 """Ten percentage points from the threshold."""
+SHORTEST_LABEL = 150
+"""In pixels."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,23 @@ class Reading:
     strings: Mapping[str, str]
     rng: random.Random
 
-    @property
+    @cached_property
     def rows(self) -> tuple[Row, ...]:
-        return arrange(self.explanation, ())[0].rows
+        """The findings that have a row of their own."""
+        return arrange(self.explanation, (), top=self.frame.top)[0].rows
+
+    @property
+    def categories(self) -> list[Section]:
+        sections = arrange(self.explanation, ("assessment",), top=self.frame.top)
+        return [section for section in sections if section.headed]
+
+    @property
+    def ambiguous(self) -> bool:
+        """Whether two findings could look alike once their labels are shortened."""
+        if not (self.frame.shortens or self.frame.top):
+            return False
+        labels = {shorten_label(row.finding.label, SHORTEST_LABEL) for row in self.rows}
+        return len(labels) < len(self.rows)
 
     def reaches(self, steps: int, share: float) -> bool:
         """Whether a printed number is at least this share of the axis."""
@@ -114,7 +132,7 @@ def _count_raising(case: Reading) -> Draft | None:
 def _strongest_category(case: Reading) -> Draft | None:
     """Each option lists its findings, since not every display shows the categories."""
     entrants = []
-    for section in arrange(case.explanation, ("assessment",)):
+    for section in case.categories:
         # In the codebook's order: the display's would tell which finding is the largest.
         members = [f.label for f in case.explanation.contributions if f.group == section.group]
         findings = case.strings["ask_list_separator"].join(members)
@@ -128,7 +146,7 @@ def _strongest_in_category(case: Reading) -> Draft | None:
 
     It is never the category of the strongest risk-raiser of all: that would be `strongest_for`.
     """
-    sections = arrange(case.explanation, ("assessment",))
+    sections = case.categories
     strongest = max(row.steps for row in case.rows)
     case.rng.shuffle(sections)
     for section in sections:
@@ -143,7 +161,8 @@ def _prediction(case: Reading) -> Draft | None:
     """The average risk is hidden with the prediction, so the bars alone must point to it."""
     side = 1 if case.explanation.prediction else -1
     near_threshold = abs(risk_steps(case.explanation) - 500) < CLEAR_RISK_STEPS
-    if near_threshold or not case.reaches(side * sum(row.steps for row in case.rows), CLEAR_SUM):
+    total = sum(printed(case.explanation).contributions)
+    if near_threshold or not case.reaches(side * total, CLEAR_SUM):
         return None
     labels: dict[int | str, str] = {0: case.frame.say("negative"), 1: case.frame.say("positive")}
     return Draft(labels, case.explanation.prediction)
@@ -157,6 +176,9 @@ class QuestionType:
     favours: str | None
     """The display whose grouping should make it easiest."""
     hides_prediction: bool = False
+    needs_all: bool = False
+    """Whether every finding must have a row of its own."""
+    needs_groups: bool = False
 
 
 TYPES = {
@@ -164,9 +186,11 @@ TYPES = {
     "strongest_for": QuestionType(_strongest(int), "influence"),
     "strongest_against": QuestionType(_strongest(lambda steps: -steps), "influence"),
     "direction": QuestionType(_direction, "influence"),
-    "count_raising": QuestionType(_count_raising, "influence"),
-    "strongest_category": QuestionType(_strongest_category, "assessment"),
-    "strongest_in_category": QuestionType(_strongest_in_category, "nested"),
+    "count_raising": QuestionType(_count_raising, "influence", needs_all=True),
+    "strongest_category": QuestionType(
+        _strongest_category, "assessment", needs_all=True, needs_groups=True
+    ),
+    "strongest_in_category": QuestionType(_strongest_in_category, "nested", needs_groups=True),
     "prediction": QuestionType(_prediction, None, hides_prediction=True),
 }
 DEFAULT_TYPES = (
@@ -186,8 +210,9 @@ def ask(
     """None if the answer would hang on a near-tie or on a bar too short to see."""
     if type not in TYPES:
         raise UserError(f"There is no question type {type!r}. {suggest(type, TYPES)}")
-    draft = TYPES[type].draft(Reading(explanation, frame, strings, rng))
-    if draft is None:
+    case, kind = Reading(explanation, frame, strings, rng), TYPES[type]
+    hidden = len(case.rows) < len(explanation.contributions)
+    if case.ambiguous or (hidden and kind.needs_all) or (draft := kind.draft(case)) is None:
         return None
     options = [
         Option(value=value, label=label, key=str(number))
@@ -195,7 +220,7 @@ def ask(
     ]
     prompt = fill(strings[f"ask_{type}"], **draft.blanks)
     question = Choice(name="response", prompt=prompt, options=options)
-    return Asked(question, draft.key, TYPES[type].hides_prediction)
+    return Asked(question, draft.key, kind.hides_prediction)
 
 
 def _suited(
