@@ -117,13 +117,13 @@ def move(database: Database, group: Group, step: int) -> None:
     """To a numbered step rather than the next, so that a repeated request skips nothing."""
     if not 0 <= step < len(group.script.steps):
         raise UserError(f"{group.label} has no step {step}. Reload the shared screen.")
-    columns = focus_groups.c
-    changes = {
-        "step": step,
-        "furthest": sa.case((columns.furthest < step, step), else_=columns.furthest),
-        "began_at": sa.func.coalesce(columns.began_at, time.time() if step else None),
-    }
-    with database.write() as connection:
+    columns, now = focus_groups.c, time.time() if step else None
+    with database.exclusive() as connection:
+        # Paging through an empty room is preparation, and must not make the first rankings late.
+        changes: dict[str, object] = {"step": step, "furthest": step, "began_at": now}
+        if connection.scalar(sa.select(sa.exists().where(attendees.c.group_id == group.id))):
+            changes["furthest"] = sa.case((columns.furthest < step, step), else_=columns.furthest)
+            changes["began_at"] = sa.func.coalesce(columns.began_at, now)
         connection.execute(focus_groups.update().where(columns.id == group.id).values(changes))
 
 

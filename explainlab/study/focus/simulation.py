@@ -5,6 +5,7 @@ import random
 import secrets
 from pathlib import Path
 
+from explainlab.errors import UserError
 from explainlab.progress import Progress
 from explainlab.study.focus import attendance, groups, starting
 from explainlab.study.focus.attendance import Comment, Ranking, Remark
@@ -13,10 +14,14 @@ from explainlab.study.storage import builds
 from explainlab.study.storage.database import Database
 
 GROUP_SIZE = 6
+MOST = 600
 TALKATIVE = 0.12
+"""The chance that somebody comments on the display under discussion."""
 
 
 def simulate(directory: Path, count: int, seed: int, progress: Progress) -> None:
+    if count > MOST:
+        raise UserError(f"Simulate at most {MOST} focus-group attendees at a time.")
     with Database(directory) as database:
         with database.read() as connection:
             build = builds.load(connection, builds.current_id(connection))

@@ -169,7 +169,7 @@ focus_groups = Table(
     Column("name", Text, nullable=False),
     Column("build_id", ForeignKey("builds.id"), nullable=False),
     Column("script", Text, nullable=False),
-    # The step on the shared screen, and the furthest that has been there.
+    # The step on the shared screen, and the furthest that attendees have seen.
     Column("step", Integer, nullable=False),
     Column("furthest", Integer, nullable=False),
     Column("created_at", Double, nullable=False),

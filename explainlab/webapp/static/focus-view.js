@@ -16,11 +16,14 @@ export function enlarge(picture, title, onRow) {
   byId("enlarged-title").textContent = title;
   byId("enlarged-hint").textContent = say(onRow && picture.rows.length ? "enlarged_pick" : "enlarged_hint");
   large.innerHTML = picture.svg;
-  const reacts = large.querySelector("[role=button]");
   activate(large.firstElementChild);
-  large.onclick = ({ target }) => {
-    const text = target.closest("text")?.textContent;
-    if (!onRow || !text || (reacts && target.closest("[role=button]"))) return;
+  large.onclick = ({ target, clientX: x, clientY: y }) => {
+    // By position, since the text of a stimulus that reacts takes no clicks.
+    const text = [...large.querySelectorAll("text")].find((node) => {
+      const box = node.getBoundingClientRect();
+      return box.width && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+    })?.textContent;
+    if (!onRow || !text || target.closest("[role=button]")) return;
     // A label may be followed by its value, or cut short.
     const named = picture.rows.filter(([, label]) => text.startsWith(label) || (text.endsWith("…") && label.startsWith(text.slice(0, -1))));
     const [row] = named.sort(([, a], [, b]) => b.length - a.length);
@@ -30,5 +33,5 @@ export function enlarge(picture, title, onRow) {
   };
   dialog.showModal();
   // The variants differ on the right; the patient's table on the left is the same in all.
-  large.scrollLeft = Math.max(0, large.scrollWidth * 0.37);
+  large.scrollLeft = large.scrollWidth * 0.71 - large.clientWidth / 2;
 }
