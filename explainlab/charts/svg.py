@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from explainlab.charts.theme import FONT
 
 NAMESPACE = "http://www.w3.org/2000/svg"
+XLINK = "{http://www.w3.org/1999/xlink}"
 NOISE = ("class", "role", "aria-", "pointer-events", "version", "style")
 GEOMETRY = {"d", "transform", "x", "y", "x1", "x2", "y1", "y2", "width", "height"}
 DEFAULTS = {
@@ -60,7 +61,8 @@ def characters_by_weight(root: Element) -> dict[int, set[str]]:
 def _clean(element: Element) -> None:
     element.tag = element.tag.removeprefix(f"{{{NAMESPACE}}}")
     element.attrib = {
-        name: LONG_NUMBER.sub(_shorten, value) if name in GEOMETRY else value
+        # A page ignores a link under any prefix but xlink, which ElementTree does not keep.
+        name.removeprefix(XLINK): LONG_NUMBER.sub(_shorten, value) if name in GEOMETRY else value
         for name, value in element.items()
         if not name.startswith(NOISE)
         and (name, value) not in DEFAULTS

@@ -1,13 +1,15 @@
 import csv
+import json
 
 import pytest
 
 import explainlab
 from explainlab.data.datasets import load_dataset
+from explainlab.study.storage.answers import Answer
 from tests.support.people import answer, answers, join
 from tests.support.studies import exported
 
-TABLES = ("trials", "participants", "questionnaires", "practice")
+TABLES = ("trials", "participants", "questionnaires", "interactions", "practice")
 
 
 def test_a_trial_is_exported_as_it_was_answered(short, flow):
@@ -45,6 +47,24 @@ def test_a_trial_is_exported_as_it_was_answered(short, flow):
     assert [row["rt_ms"] for row in exported(short, "practice")] == ["1002.0"]
     background = {row["item"]: row["value"] for row in exported(short, "questionnaires")}
     assert background == {"role": "cardiologist", "experience": "none", "ml_knowledge": "none"}
+
+
+def test_interactions_are_stored_once_and_exported_as_text(short, flow):
+    run = join(flow)
+    index = next(at for at, step in enumerate(run.steps) if step.case and step.block)
+    events = [[12.5, "touch", "=Close", {"a": "shut", "b": "ü"}], [40, "mouse", "x", {"a": "open"}]]
+    sent = answer(flow, run, index).model_dump() | {"interactions": {"count": 3, "events": events}}
+    batch = [*answers(flow, run, 0, index), Answer.model_validate_json(json.dumps(sent))]
+    for _ in range(2):
+        flow.record(run, batch)
+    flow.record(run, answers(flow, run, index + 1))
+    assert [row["interaction_count"] for row in exported(short)] == ["3", "0", "0", "0"]
+    columns = ("press", "presses", "at_ms", "button", "name", "value")
+    assert [tuple(map(row.get, columns)) for row in exported(short, "interactions")] == [
+        ("1", "3", "12.5", "'=Close", "a", "shut"),
+        ("1", "3", "12.5", "'=Close", "b", "ü"),
+        ("2", "3", "40.0", "x", "a", "open"),
+    ]
 
 
 def test_drop_outs_keep_what_they_gave(short, flow):

@@ -29,7 +29,9 @@ def _codebook() -> Meanings:
 
 
 def reserved_names() -> set[str]:
-    return {column for columns in _codebook().values() for column in columns} | {"y", "log_rt"}
+    # No factor is a column of interactions.csv.
+    tables = [columns for table, columns in _codebook().items() if table != "interactions"]
+    return {column for columns in tables for column in columns} | {"y", "log_rt"}
 
 
 def meanings(protocols: Sequence[Protocol]) -> Meanings:

@@ -72,6 +72,7 @@ def _write_tables(connection: sa.Connection, out: Path, history: History) -> Non
             sheets["trials"].add(trials)
             sheets["practice"].add(row for row in every if row["block"] == PRACTICE)
             sheets["questionnaires"].add(rows.questionnaire_rows(record, names_in[build.id]))
+            sheets["interactions"].add(rows.interaction_rows(record, build.protocol))
             decided = sum(row["correct"] is not None for row in trials)
             person = rows.participant_row(record, build, decided)
             sheets["participants"].add([rows.without_unknowns(person)])

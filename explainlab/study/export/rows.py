@@ -68,7 +68,34 @@ def _trial(
         "stimulus": timed.stimulus,
         "answered_at": iso(final.received_at) if final else None,
         "mode": record.run.mode,
+        "interaction_count": _presses(answers, final),
     }
+
+
+def _presses(answers: Sequence[Row], final: Row | None) -> int:
+    """Those after the decision, such as during feedback, cannot have shaped it."""
+    before = [answer for answer in answers if final is None or answer.step <= final.step]
+    return sum(answer.interactions["count"] for answer in before if answer.interactions)
+
+
+def interaction_rows(record: Record, protocol: Protocol) -> Iterator[Cells]:
+    """Practice included. A press that changes several things has a row for each."""
+    for step, answer in zip(record.steps, record.answers, strict=False):
+        if not (step.case and answer.interactions):
+            continue
+        screen, log = protocol.screens[step.screen], answer.interactions
+        where = {
+            "participant": record.participant,
+            **{name: getattr(step, name) for name in ("case", "condition", "block", "trial")},
+            "during": screen.questions[0].name if screen.questions else screen.kind,
+            "presses": log["count"],
+            "interrupted": _interrupted(answer),
+            "mode": record.run.mode,
+        }
+        for press, (at_ms, device, label, changes) in enumerate(log["events"], start=1):
+            what = {"press": press, "at_ms": at_ms, "input": device, "button": label}
+            for name, value in changes.items():
+                yield {**where, **what, "name": name, "value": value}
 
 
 def _scores(protocol: Protocol, steps: Sequence[Step], case: Case, given: Cells) -> Cells:

@@ -16,6 +16,14 @@ Milliseconds = Annotated[float, Field(ge=0, le=1e11)]
 Pixels = Annotated[int, Field(ge=0, le=100_000)]
 
 
+class Interactions(BaseModel, frozen=True, extra="forbid", strict=True):
+    """The presses on a stimulus during one step."""
+
+    count: int = Field(ge=1, le=10**9)
+    events: list[tuple[Milliseconds, Literal["mouse", "touch", "keyboard"], str, dict[str, str]]]
+    """The first of them, as many as fit: when, by what, on which button, and what it changed."""
+
+
 class Answer(BaseModel, frozen=True, extra="forbid", strict=True):
     """What the browser reports of one step."""
 
@@ -27,6 +35,7 @@ class Answer(BaseModel, frozen=True, extra="forbid", strict=True):
     input: Literal["mouse", "touch", "keyboard", "timeout", "skipped", "simulated"]
     width: Pixels
     height: Pixels
+    interactions: Interactions | None = None
 
 
 # Built once: composing a statement costs more than running it.
@@ -60,6 +69,8 @@ def append(
         return None
     stamp = {"run_id": run.id, "received_at": now}
     rows = [{**vars(a), **stamp, "stimulus": run.steps[a.step].stimulus} for a in batch]
+    for row in rows:
+        row["interactions"] = row["interactions"] and row["interactions"].model_dump()
     _INSERT.run(connection, rows)
     return Place(position, state)
 

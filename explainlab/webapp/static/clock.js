@@ -31,10 +31,14 @@ export class Clock {
     return this.onset !== null && event.timeStamp > this.onset;
   }
 
+  since(at) {
+    return Math.max(0, Math.round((at - (this.onset ?? at)) * 10) / 10);
+  }
+
   stop(at) {
     this.track();
     return {
-      rt_ms: Math.max(0.1, Math.round((at - (this.onset ?? at)) * 10) / 10),
+      rt_ms: Math.max(0.1, this.since(at)),
       hidden_ms: Math.round(this.hiddenMs * 10) / 10,
       ...this.smallest,
     };

@@ -83,6 +83,9 @@ export class Session {
 
   async question(turn, screen, step) {
     const place = this.outline.place(step);
+    const pending = this.trial.pending(step.stimulus);
+    if (pending) await pending;
+    if (turn.signal.aborted) return;
     if (screen.fixation_ms && !turn.notes.began) {
       this.trial.fixate(step.stimulus, place);
       await hold(screen.fixation_ms);
@@ -100,7 +103,7 @@ export class Session {
   }
 
   async feedback(turn, _, step) {
-    this.trial.show(step.stimulus, this.outline.place(step));
+    this.trial.show(turn, step.stimulus, this.outline.place(step));
     this.trial.wait();
     const feedback = await this.reveal(`reveal/${turn.index}`, turn);
     if (!feedback) return;

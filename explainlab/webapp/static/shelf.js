@@ -45,7 +45,8 @@ export class Shelf {
     for (const name of this.names()) this.remove(name);
   }
 
-  // Notes let a reloaded page put one step back as it was: a draft, a deadline, the trial's answers.
+  // Notes let a reloaded page put one step back as it was: a draft, a deadline, the trial's answers,
+  // and what was done to the stimulus.
   notes(step) {
     const kept = this.get("notes");
     return kept?.step === step ? kept : {};

@@ -2,12 +2,13 @@
 
 import { drawControls } from "./controls.js";
 import { built, button, element } from "./dom.js";
+import { activate } from "./stimulus.js";
 import { say } from "./strings.js";
 
 export class TrialView {
   // A `wordy` study leaves room for long options in every trial, so that the stimulus keeps one size.
   constructor(stage, stimuli, wordy) {
-    Object.assign(this, { stage, stimuli, next: null, shown: null });
+    Object.assign(this, { stage, stimuli, next: null, shown: null, reaction: null, turn: null });
     this.heading = element("h1", { class: "visually-hidden", tabindex: -1 });
     this.holder = element("div", { class: "stimulus" });
     this.controls = element("div", { class: "controls" });
@@ -16,16 +17,39 @@ export class TrialView {
 
   // Parses the coming stimulus while the participant is busy with this one.
   prepare(hash) {
-    if (hash && this.next?.hash !== hash) this.next = { hash, node: built(this.stimuli[hash]) };
+    if (!hash || this.next?.hash === hash) return;
+    const node = built(this.stimuli[hash]);
+    const reaction = activate(node.querySelector("svg"), (interaction) => this.turn.interact(interaction));
+    const next = (this.next = { hash, node, reaction });
+    next.decoding = decoding(node)?.then(() => (next.decoding = null));
+  }
+
+  // A promise while the stimulus has bitmaps that cannot be painted yet.
+  pending(hash) {
+    if (this.showing(hash)) return null;
+    this.prepare(hash);
+    return this.next?.decoding;
+  }
+
+  showing(hash) {
+    return this.node.isConnected && this.shown === hash;
   }
 
   // Returns whether the stimulus is new.
-  show(hash, title) {
+  show(turn, hash, title) {
+    const fresh = !this.showing(hash);
+    this.turn = turn;
     this.heading.textContent = title;
-    if (this.node.isConnected && this.shown === hash) return false;
-    this.prepare(hash);
-    this.mount(this.next.node, hash);
-    return true;
+    if (fresh) {
+      this.prepare(hash);
+      const { node, reaction } = this.next;
+      // Should this stimulus come again, it starts afresh.
+      Object.assign(this, { reaction, next: null });
+      // A reloaded page puts it back as it was left.
+      if (turn.notes.state) reaction?.set(turn.notes.state);
+      this.mount(node, hash);
+    } else if (this.reaction) turn.note({ state: this.reaction.state });
+    return fresh;
   }
 
   fixate(coming, title) {
@@ -43,7 +67,7 @@ export class TrialView {
   }
 
   ask(turn, title, questions, current, given) {
-    const fresh = this.show(current.stimulus, title);
+    const fresh = this.show(turn, current.stimulus, title);
     const { nodes, target, news } = drawControls(turn, questions, current, given);
     this.controls.replaceChildren(...nodes);
     if (news) this.heading.textContent = `${title} ${news}`;
@@ -64,4 +88,12 @@ export class TrialView {
     this.controls.replaceChildren(message, onward);
     onward.focus({ preventScroll: true });
   }
+}
+
+// The clock must start in a task of its own, hence the timeout.
+function decoding(node) {
+  const sources = [...node.querySelectorAll("image")].map((image) => image.href.baseVal);
+  if (!sources.length) return null;
+  const decoded = sources.map((src) => Object.assign(new Image(), { src }).decode());
+  return Promise.allSettled(decoded).then(() => new Promise((resolve) => setTimeout(resolve)));
 }

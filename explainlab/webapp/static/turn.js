@@ -2,6 +2,7 @@
 
 import { Clock } from "./clock.js";
 import { deviceOf } from "./input.js";
+import { logged, NO_INTERACTIONS, withInteractions } from "./interactions.js";
 import { countDown, hideTimeLeft, showTimeLeft } from "./limit.js";
 
 export class Turn {
@@ -10,6 +11,7 @@ export class Turn {
     Object.assign(this, { shelf, index, reloaded, onAnswer, control: new AbortController(), deadline: Infinity });
     this.signal = this.control.signal;
     this.notes = shelf.notes(index);
+    this.interactions = this.notes.interactions ?? NO_INTERACTIONS;
   }
 
   note(more) {
@@ -43,13 +45,22 @@ export class Turn {
     this.answer({ response, input, ...this.clock.stop(event.timeStamp), ...facts }, skip);
   }
 
+  // A press on the stimulus. It answers nothing, and leaves the clock running.
+  interact({ label, changes, state, input, event }) {
+    if (event.timeStamp > this.deadline) return;
+    const atMs = this.clock?.since(event.timeStamp) ?? 0;
+    this.interactions = logged(this.interactions, [atMs, input, label, changes]);
+    this.note({ interactions: this.interactions, state });
+  }
+
   timeOut(skip) {
     const at = Math.min(this.deadline, performance.now());
     this.answer({ response: {}, input: "timeout", ...this.clock.stop(at) }, skip);
   }
 
   answer(facts, skip) {
-    this.onAnswer({ step: this.index, reloaded: this.reloaded, ...facts }, skip);
+    const answer = { step: this.index, reloaded: this.reloaded, ...facts };
+    this.onAnswer(withInteractions(answer, this.interactions), skip);
   }
 
   end() {
