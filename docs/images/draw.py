@@ -1,4 +1,4 @@
-"""Redraw displays.png, the README's picture: `python docs/images/draw.py` (needs Pillow)."""
+"""Redraw the pictures of the displays: `python docs/images/draw.py` (needs Pillow)."""
 
 import io
 from pathlib import Path
@@ -7,6 +7,7 @@ import vl_convert
 from PIL import Image
 
 from explainlab.charts import theme
+from explainlab.charts.fonts import FONT_DIR
 from explainlab.data.datasets import load_dataset
 from explainlab.displays.frame import HEIGHT, WIDTH, frame_for
 from explainlab.displays.stimulus import render
@@ -16,32 +17,42 @@ from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
 
 ROW = 10
-PANEL, GAP, CAPTION = 676, 16, 38
+GAP, CAPTION = 16, 38
+GROUPED = {"group_by": ["assessment"]}
 
+
+def save(file, case, variants, panel):
+    """Four displays, each `panel` pixels wide."""
+    # The table is cropped away. Widening it first narrows the rest, which keeps that legible.
+    frame = frame_for([case])
+    labels, *others = frame.columns
+    frame = frame.model_copy(update={"columns": (labels + WIDTH - panel - frame.left, *others)})
+    parts = []
+    for index, (name, options) in enumerate(variants.items()):
+        x, y = GAP + index % 2 * (panel + GAP), index // 2 * (HEIGHT + CAPTION + 8) + CAPTION
+        svg = render(name, case, frame, options).svg
+        parts.append(
+            f'<text x="{x}" y="{y - 8}" font-size="22" font-weight="700">{name}</text>'
+            f'<svg x="{x}" y="{y}" width="{panel}" height="{HEIGHT}" '
+            f'viewBox="{frame.left} 0 {panel} {HEIGHT}">{svg}</svg>'
+        )
+    width, height = 2 * panel + 3 * GAP, 2 * (HEIGHT + CAPTION) + 8 + GAP
+    sheet = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'font-family="{theme.FONT}"><rect width="100%" height="100%" fill="white"/>'
+        f"{''.join(parts)}</svg>"
+    )
+    png = vl_convert.svg_to_png(sheet, scale=1800 / width)
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        Path(__file__).with_name(file), optimize=True
+    )
+
+
+vl_convert.register_font_directory(str(FONT_DIR))
 dataset = load_dataset()
 cases = explain_cases(dataset, train(dataset, ModelSettings(), seed=1))
-case = next(case for case in cases if case.case == ROW)
-
-# The table is cropped away. Widening it first narrows the rest, which keeps the picture legible.
-frame = frame_for([case])
-labels, *others = frame.columns
-frame = frame.model_copy(update={"columns": (labels + WIDTH - PANEL - frame.left, *others)})
-
-parts = []
-for index, name in enumerate(PRESETS):
-    x, y = GAP + index % 2 * (PANEL + GAP), index // 2 * (HEIGHT + CAPTION + 8) + CAPTION
-    parts.append(
-        f'<text x="{x}" y="{y - 8}" font-size="22" font-weight="700">{name}</text>'
-        f'<svg x="{x}" y="{y}" width="{PANEL}" height="{HEIGHT}" '
-        f'viewBox="{frame.left} 0 {PANEL} {HEIGHT}">{render(name, case, frame).svg}</svg>'
-    )
-width, height = 2 * PANEL + 3 * GAP, 2 * (HEIGHT + CAPTION) + 8 + GAP
-sheet = (
-    f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-    f'font-family="{theme.FONT}"><rect width="100%" height="100%" fill="white"/>'
-    f"{''.join(parts)}</svg>"
-)
-picture = Image.open(io.BytesIO(vl_convert.svg_to_png(sheet, scale=1800 / width))).convert("RGB")
-picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-    Path(__file__).with_name("displays.png"), optimize=True
-)
+patient = next(case for case in cases if case.case == ROW)
+save("displays.png", patient, {name: {} for name in PRESETS}, 676)
+forms = {"waterfall": GROUPED, "force": {}, "table": GROUPED, "sentence": GROUPED}
+save("forms.png", patient, forms, 800)

@@ -61,7 +61,7 @@ class _Cells(Listing):
         if bracket:
             layer.text(shorten(f"({unit}", room), x, y, room, fill=theme.MUTED)
         layer.text(shorten(name, room, bold=True), x, y - 17 * bool(bracket), room, bold=True)
-        layer.box(frame.left, ROWS_TOP, RIGHT - frame.left, 1, theme.RULE)
+        layer.box(frame.left + 1, ROWS_TOP, RIGHT - frame.left - 2, 1, theme.RULE)
 
 
 def _paint(sheet: Sheet) -> None:

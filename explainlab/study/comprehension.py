@@ -6,7 +6,7 @@ depend on the grouping, so every display of a case gets the same one.
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -50,6 +50,13 @@ class Reading:
         """The findings that have a row of their own."""
         return arrange(self.explanation, (), top=self.frame.top)[0].rows
 
+    @cached_property
+    def hidden(self) -> list[Row]:
+        """The other findings, which a condition with more rows may still show."""
+        shown = {row.finding.feature for row in self.rows}
+        every = arrange(self.explanation, ())[0].rows if self.frame.top else ()
+        return [row for row in every if row.finding.feature not in shown]
+
     @property
     def categories(self) -> list[Section]:
         sections = arrange(self.explanation, ("assessment",), top=self.frame.top)
@@ -84,13 +91,18 @@ class Entrant:
     steps: int
 
 
-def _contest(case: Reading, entrants: Sequence[Entrant], lead: float = CLEAR_LEAD) -> Draft | None:
-    """The winner among its nearest rivals: random ones would often be implausible at a glance."""
+def _contest(
+    case: Reading, entrants: Sequence[Entrant], lead: float = CLEAR_LEAD, rivals: Iterable[int] = ()
+) -> Draft | None:
+    """The winner among its nearest rivals: random ones would often be implausible at a glance.
+
+    `rivals` are the steps of those that the winner must lead too, but that cannot be offered.
+    """
     best = sorted(entrants, key=lambda entrant: -entrant.steps)[:MAX_OPTIONS]
     if len(best) < 2 or len({entrant.label for entrant in best}) < len(best):
         return None
     winner = best[0]
-    gap = winner.steps - max(best[1].steps, 0)
+    gap = winner.steps - max(best[1].steps, 0, *rivals)
     if not case.reaches(gap, lead):
         return None
     case.rng.shuffle(best)
@@ -103,7 +115,9 @@ def _findings(rows: Sequence[Row], size: Callable[[int], int]) -> list[Entrant]:
 
 
 def _strongest(size: Callable[[int], int]) -> Callable[[Reading], Draft | None]:
-    return lambda case: _contest(case, _findings(case.rows, size))
+    return lambda case: _contest(
+        case, _findings(case.rows, size), rivals=(size(row.steps) for row in case.hidden)
+    )
 
 
 def _direction(case: Reading) -> Draft | None:
@@ -152,7 +166,8 @@ def _strongest_in_category(case: Reading) -> Draft | None:
     for section in sections:
         if len(section.rows) < 3 or any(row.steps == strongest for row in section.rows):
             continue
-        if draft := _contest(case, _findings(section.rows, int)):
+        rivals = [row.steps for row in case.hidden if row.finding.group == section.group]
+        if draft := _contest(case, _findings(section.rows, int), rivals=rivals):
             return Draft(draft.labels, draft.key, {"category": str(section.group)})
     return None
 
@@ -211,8 +226,7 @@ def ask(
     if type not in TYPES:
         raise UserError(f"There is no question type {type!r}. {suggest(type, TYPES)}")
     case, kind = Reading(explanation, frame, strings, rng), TYPES[type]
-    hidden = len(case.rows) < len(explanation.contributions)
-    if case.ambiguous or (hidden and kind.needs_all) or (draft := kind.draft(case)) is None:
+    if case.ambiguous or (kind.needs_all and case.hidden) or (draft := kind.draft(case)) is None:
         return None
     options = [
         Option(value=value, label=label, key=str(number))

@@ -17,10 +17,12 @@ async (svgs) => {
   const within = (a, b) =>
     a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
 
+  const shown = (node) => !node.closest('[display="none"]');
+
   return svgs.map((svg) => {
     document.body.innerHTML = svg;
     const measure = (selector) =>
-      [...document.querySelectorAll(selector)].map((node) => ({
+      [...document.querySelectorAll(selector)].filter(shown).map((node) => ({
         node,
         box: node.getBoundingClientRect(),
         fill: node.getAttribute("fill"),
@@ -31,7 +33,12 @@ async (svgs) => {
     texts.forEach(({ node, box, fill }, index) => {
       const fault = (what) => faults.push(`${node.textContent}: ${what}`);
       // The topmost shape under a text must hold all of it; a bar, a line or an edge would not.
-      const ground = shapes.findLast((shape) => meets(box, shape.box));
+      // The boxes of a force plot's arrows overlap, so there only the one that holds a key counts.
+      const under = (shape) =>
+        shape.node.getAttribute("d")?.includes("L")
+          ? within(box, shape.box) || (fill !== "#ffffff" && meets(box, shape.box))
+          : meets(box, shape.box);
+      const ground = shapes.findLast(under);
       if (!ground || !within(box, ground.box)) fault("crosses an edge");
       else if (contrast(fill, ground.fill) < 4.5) fault("is faint");
       if (parseFloat(getComputedStyle(node).fontSize) < 13) fault("is small");

@@ -6,14 +6,13 @@ import pytest
 
 from explainlab.charts.fonts import font_css
 from explainlab.data.datasets import load_dataset
-from explainlab.displays.frame import frame_for
+from explainlab.displays.frame import fitted, frame_for
 from explainlab.displays.stimulus import render
 from explainlab.displays.tornado import PRESETS
-from explainlab.errors import UserError
 from explainlab.explain.shapley import explain_cases
 from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
-from tests.displays.cases import MIXED, explained
+from tests.displays.cases import FORMS, MIXED, explained, variants, wide
 
 MEASURE = Path(__file__).with_name("measure.js").read_text(encoding="utf-8")
 NUMBER = r"[+−]?\d+\.\d+"
@@ -55,11 +54,8 @@ def test_every_patient_adds_up_and_is_legible_in_every_display(measure):
 def longest_label_that_fits(unit):
     for repeats in range(80, 0, -1):
         case = explained([0.4, -0.4, 0.0], label=unit * repeats)
-        try:
-            frame_for([case])
-        except UserError:
-            continue
-        return case
+        if not frame_for([case]).shortens:
+            return case
     raise AssertionError("No label fits")
 
 
@@ -76,6 +72,24 @@ def test_cases_at_the_limits_are_legible(measure):
     for case in cases:
         svgs = [render(name, case, frame_for([case]), {"subtotals": True}).svg for name in PRESETS]
         assert [seen["faults"] for seen in measure(svgs)] == [[]] * 4, case
+
+
+def test_every_form_is_legible_under_mixed_options(measure):
+    cases = [
+        MIXED,
+        explained([0.02, -0.03] * 8, groups="XYZ"),
+        explained([0.0]),
+        explained([0.58, 0.001], base=0.4),
+        explained([10.0, -10.0, 0.004], scale="log-odds"),
+        explained([0.1, -0.2], label="Long " * 30, text="Wide " * 30, groups=["Group " * 30]),
+        wide(683),
+    ]
+    for seed, case in enumerate(cases):
+        frame = frame_for([case])
+        assert fitted(frame, [case]) is frame
+        shown = [*((name, {}) for name in FORMS[1:]), *variants(seed, 5)]
+        seen = measure([render(name, case, frame, options).svg for name, options in shown])
+        assert [each["faults"] for each in seen] == [[]] * len(shown), (seed, shown)
 
 
 def test_the_measurement_notices_a_label_that_is_too_long(measure):

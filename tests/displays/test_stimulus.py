@@ -14,10 +14,11 @@ from explainlab.displays.stimulus import chart, render
 from explainlab.displays.tornado import PRESETS
 from explainlab.displays.words import PLACEHOLDER, WORDS
 from explainlab.errors import UserError
-from tests.displays.cases import MIXED, explained
+from tests.displays.cases import FORMS, MIXED, explained
 
 SVG = "{http://www.w3.org/2000/svg}"
 FRAME = frame_for([MIXED])
+DRAWN = [get_display(name) for name in (*PRESETS, *FORMS, "data", "prediction")]
 
 
 def texts(svg):
@@ -95,20 +96,21 @@ def test_the_prediction_display_is_the_same_whatever_the_contributions():
     assert place(stimulus.svg, "50.0%") == place(render("nested", MIXED, FRAME).svg, "50.0%")
 
 
-@pytest.mark.parametrize("name", [*PRESETS, "tornado"])
-def test_a_tornado_without_its_prediction_is_the_same_on_either_side_of_the_threshold(name):
+@pytest.mark.parametrize("name", [*PRESETS, *FORMS])
+def test_a_display_without_its_prediction_is_the_same_on_either_side_of_the_threshold(name):
     low, high = (explained([0.02, 0.1, -0.15], base=base) for base in (0.2, 0.8))
     hidden = render(name, low, FRAME, {"prediction": False})
     assert hidden == render(name, high, FRAME, {"prediction": False})
-    assert place(hidden.svg, "−15.0") == place(render(name, low, FRAME).svg, "−15.0")
+    if name != "sentence":
+        assert place(hidden.svg, "−15.0") == place(render(name, low, FRAME).svg, "−15.0")
 
 
-@pytest.mark.parametrize("display", all_displays(), ids=lambda display: display.name)
+@pytest.mark.parametrize("display", DRAWN, ids=lambda display: display.name)
 def test_a_display_says_what_it_shows_and_keeps_the_table_in_place(display):
     reference = render("ungrouped", MIXED, FRAME).svg
     for given in [{}, {"prediction": False}][: 1 + ("prediction" in display.options.model_fields)]:
         options, shown = display.parse_options(given), render(display.name, MIXED, FRAME, given)
-        for form in (texts(shown.svg), shown.text):
+        for form in (" ".join(texts(shown.svg)), shown.text):
             assert ("50.0%" in form) == display.shows_prediction(options)
             assert ("−15.0" in form) == display.shows_contributions(options)
         assert 'viewBox="0 0 1280 520"' in shown.svg
@@ -148,7 +150,9 @@ def test_every_word_can_be_translated(scale):
     shown = [(name, {"subtotals": True}) for name in PRESETS]
     for name, options in [
         *shown,
-        ("nested", {"prediction": False}),
+        *[(name, {"top": 1, "subtotals": True}) for name in FORMS],
+        *[(name, {}) for name in FORMS],
+        ("nested", {"prediction": False, "collapsed": True}),
         ("data", {}),
         ("prediction", {}),
     ]:
@@ -172,10 +176,7 @@ def test_the_axis_is_the_tightest_round_one_for_all_cases(largest, limit):
     [
         ([], {}, "at least one"),
         ([MIXED, explained([0.1], scale="log-odds")], {}, "one scale"),
-        ([explained([0.1], label="Long " * 14)], {}, "longest label is 'Long Long"),
-        ([explained([0.01] * 17)], {}, "17 features in 2 group.*room for 16"),
-        ([explained([0.01] * 9, groups="RSTUVWXYZ")], {}, "9 group"),
-        ([explained([0.1], groups=["Long " * 40])], {}, "'Long Long.*too long"),
+        ([MIXED], {"typical": "Long " * 40}, "words that head the table"),
         ([MIXED], {"positive": "Long " * 40}, "too long"),
         ([MIXED], {"postive": "x"}, 'Did you mean "positive"'),
         ([MIXED], {"percent": "{n}"}, "must hold exactly {number}"),
@@ -198,7 +199,11 @@ def test_a_case_beyond_the_frames_axis_is_refused():
         ("nestd", {}, 'Did you mean "nested"'),
         ("nested", {"subtotal": True}, 'Did you mean "subtotals"'),
         ("nested", {"group_by": []}, "no option 'group_by'"),
-        ("tornado", {"group_by": ["influence", "assessment"]}, "use one of"),
+        ("tornado", {"group_by": ["influence", "influence"]}, "each grouping once"),
+        ("nested", {"labels": {"f9": "x"}}, "'f9', which is not a feature"),
+        ("nested", {"labels": {"f1": " "}}, "at least 1 character"),
+        ("nested", {"groups": {"P": ["f1"], "Q": ["f1"]}}, "'f1' is listed twice"),
+        ("force", {"top": 0}, "greater than or equal to 1"),
         ("tornado", {"group_by": ["sign"]}, "'assessment' or 'influence'"),
     ],
 )
@@ -226,5 +231,5 @@ def test_a_users_display_can_reuse_a_layer(monkeypatch):
 
 def test_every_display_option_and_word_is_documented():
     manual = (Path(__file__).parents[2] / "docs/displays.md").read_text(encoding="utf-8")
-    names = [name for d in all_displays() for name in (d.name, *d.options.model_fields)]
+    names = [name for d in DRAWN for name in (d.name, *d.options.model_fields)]
     assert [name for name in [*names, *WORDS] if f"`{name}`" not in manual] == []
