@@ -48,7 +48,7 @@ class Plugins:
 def load(folder: StudyFolder, settings: StudySettings) -> Plugins:
     """Runs the study's plugin files, so nothing that serves participants may call it."""
     Plugins().activate()
-    _load_installed()
+    load_installed()
     displays: list[Display[Any]] = []
     pictures = Pictures.of(folder, settings)
     for name in dict.fromkeys(settings.plugins):
@@ -84,7 +84,7 @@ def _run(path: str, source: str) -> tuple[Display[Any], ...]:
 
 
 @cache
-def _load_installed() -> None:
+def load_installed() -> None:
     """An entry point names a display, or a module that registers some when imported."""
     for point in sorted(entry_points(group=GROUP), key=lambda point: point.name):
         try:
