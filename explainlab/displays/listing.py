@@ -68,12 +68,10 @@ class Listing:
         return y
 
     def layer(self, when: dict[str, str] | None = None) -> Layer:
-        """A layer that moves up as the groups so far are folded."""
-        panel = self.sheet.layers[0]
+        """A layer that moves up as the groups so far are folded. It has no data marks."""
         if not (when or self.shifts):
-            return panel
-        layer = Layer(f"part{len(self.sheet.layers)}", panel.marks, when=when or {})
-        layer.shifts = list(self.shifts)
+            return self.sheet.layers[0]
+        layer = Layer(f"part{len(self.sheet.layers)}", when=when or {}, shifts=list(self.shifts))
         self.sheet.layers.append(layer)
         return layer
 
@@ -87,7 +85,7 @@ class Listing:
         name = str(captions.heading(section, self.frame))
         for now, then, word in (("open", "closed", "fold"), ("closed", "open", "unfold")):
             button = self.layer({key: now})
-            button.marks, button.sets = None, {key: then}
+            button.sets = {key: then}
             button.label = self.frame.say(word, group=name)
             draw_header(self.sheet, button, section, y, folded=now == "closed")
         rows = self.layer({key: "open"})

@@ -49,6 +49,8 @@ class Display(Generic[OptionsT]):
     """Rewords or regroups a case before the frame is fitted to it. It changes no number."""
     chunks: Callable[[Explanation, Frame, OptionsT], Chunks | None] = lambda *_: None
     """None if the display does not count them."""
+    stands_for: tuple[str, Mapping[str, Any]] | None = None
+    """For a preset: the display and the options, as JSON values, that draw the same."""
 
     def parse_options(self, options: Mapping[str, Any] | None = None) -> OptionsT:
         try:

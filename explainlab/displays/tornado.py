@@ -90,9 +90,15 @@ class _Bars(Listing):
         """Returns where the bar ends."""
         value, fill, thickness = self.sheet.length(row), self.colours.bar(row), self.height - 6
         if abs(value) <= self.frame.limit + 1e-6:
-            bar = {"feature": row.finding.feature, "contribution": value, "fill": fill}
-            layer.rows.append({**bar, "y": y + 3, "y2": y + 3 + thickness})
-            return self.axis.x(value)
+            end = self.axis.x(value)
+            if layer.marks:
+                bar = {"feature": row.finding.feature, "contribution": value, "fill": fill}
+                layer.rows.append({**bar, "y": y + 3, "y2": y + 3 + thickness})
+            else:
+                layer.box(
+                    min(end, self.axis.zero), y + 3, abs(end - self.axis.zero), thickness, fill
+                )
+            return end
         # A sum can pass the axis, which stays the same under every option. Its bar breaks up.
         self.sheet.require(row.others > 0)
         number = text_width(self.frame.number(row.steps), SMALL, bold=True)
@@ -117,7 +123,8 @@ def _paint(sheet: Sheet) -> None:
 
 
 def _preset(name: str, group_by: tuple[Grouping, ...], summary: str) -> Display[Any]:
-    return replace(FORM, group_by=lambda _: group_by).display(name, summary, PresetOptions)
+    display = replace(FORM, group_by=lambda _: group_by).display(name, summary, PresetOptions)
+    return replace(display, stands_for=("tornado", {"group_by": list(group_by)}))
 
 
 FORM = Form(_paint, _axis)

@@ -10,10 +10,10 @@ from explainlab.displays.forms import Form, Sheet
 from explainlab.displays.frame import PAD, ROWS_TOP, SMALL
 from explainlab.displays.listing import Listing
 from explainlab.displays.options import RowOptions
-from explainlab.displays.panel import RIGHT, Axis, polygon, shape_marks
+from explainlab.displays.panel import RIGHT, Axis
 from explainlab.displays.rows import Row
 
-NUMBERS, TOTAL_HEIGHT, TIP = 54, 20, 6
+NUMBERS, TOTAL_HEIGHT = 54, 20
 LABELS, MIN_PLOT = 210, 330
 """The least widths of the labels and of the plot."""
 
@@ -33,15 +33,15 @@ class _Steps(Listing):
         self.total = 0.0
 
     def row(self, layer: Layer, row: Row, y: int) -> float:
-        start, top, bottom = self.axis.x(self.total), y + 3, y + self.height - 3
+        start, middle = self.axis.x(self.total), y + self.height / 2
         self.total += self.sheet.length(row)
-        end, middle = self.axis.x(self.total), y + self.height / 2
-        layer.box(start - 0.5, y, 1, self.height - 3, theme.RULE)
+        end = self.axis.x(self.total)
+        layer.box(start - 0.5, y, 1, self.height / 2, theme.RULE)
         layer.box(end - 0.5, middle, 1, self.height / 2, theme.RULE)
         if row.steps:
-            neck = end - max(min(end - start, TIP), -TIP)
-            corners = [(start, top), (neck, top), (end, middle), (neck, bottom), (start, bottom)]
-            polygon(layer, corners, self.colours.bar(row))
+            # Each end covers the line that joins it to the next bar.
+            left, length = min(start, end) - 0.5, abs(end - start) + 1
+            layer.box(left, y + 3, length, self.height - 6, self.colours.bar(row))
         name, fill = self.name(row, self.room), theme.MUTED if row.others else theme.INK
         width = layer.text(
             name, self.labels, middle, self.room, size=self.size, align="right", fill=fill
@@ -62,7 +62,7 @@ class _Steps(Listing):
         zero, end = self.axis.zero, self.axis.x(self.total)
         layer.box(frame.left, y + 2, RIGHT - frame.left, 1, theme.GRID)
         layer.box(end - 0.5, y, 1, 6, theme.RULE)
-        layer.box(min(zero, end), y + 6, max(abs(end - zero), 1), TOTAL_HEIGHT - 6, theme.INK)
+        layer.box(min(zero, end) - 0.5, y + 6, abs(end - zero) + 1, TOTAL_HEIGHT - 6, theme.INK)
         room = self.labels - frame.left - PAD
         layer.text(frame.say("all_findings"), self.labels, middle, room, bold=True, align="right")
         self.number(layer, sum(row.steps for row in self.sheet.rows), middle, theme.INK)
@@ -87,7 +87,7 @@ def _paint(sheet: Sheet) -> None:
     steps.draw_total(steps.draw(), result)
 
 
-FORM = Form(_paint, lambda _: shape_marks)
+FORM = Form(_paint)
 DISPLAY = FORM.display(
     "waterfall", "Bars that add up, step by step, from the average to the prediction.", RowOptions
 )

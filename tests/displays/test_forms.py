@@ -83,8 +83,8 @@ def test_a_sum_beyond_the_axis_breaks_its_bar_and_moves_no_other():
 def test_a_waterfall_runs_from_the_average_to_the_result():
     svg = render("waterfall", MIXED, FRAME).svg
     at = scale(svg)
-    steps = [at(x) for xs in arrows(svg) for x in (xs[0], xs[2])]
-    assert steps == pytest.approx([0, -15, -15, -5, -5, 3, 3, 8, 8, 10], abs=0.02)
+    ends = [at(x) for left, width, *_ in bars(svg) for x in (left + 0.5, left + width - 0.5)]
+    assert ends == pytest.approx([-15, 0, -15, -5, -5, 3, 3, 8, 8, 10], abs=0.02)
     assert {"Average: 40.0%", "This patient: 50.0%", "All findings together"} <= set(texts(svg))
 
 
@@ -113,6 +113,7 @@ def test_a_collapsed_group_shows_its_sum_and_the_next_moves_up():
 
     opened = render("assessment", MIXED, FRAME, {"collapsible": True}).svg
     closed = render("assessment", MIXED, FRAME, {"collapsed": True}).svg
+    assert bars(opened) == bars(render("assessment", MIXED, FRAME).svg)
     assert "C: yes" in visible(opened) and "Together" not in " ".join(visible(opened))
     assert "C: yes" not in visible(closed) and "3 hidden · Together −5.0" in visible(closed)
     assert f"translate(0,{-3 * FRAME.row_height})" in closed and "Expand X" in closed
