@@ -1,4 +1,4 @@
-"""How often a pair's 95% interval holds the truth, in 1,000 studies: python -m benchmarks.coverage
+"""How often a pair's 95% interval holds the truth, in 1,000 studies: python -m benchmarks.intervals
 
 One condition is 10% faster and 5 points more accurate than the other.
 """
