@@ -57,7 +57,8 @@ def new_code() -> str:
 
 def of_row(row: sa.Row[Any]) -> Group:
     stored = {column.name: row._mapping[column] for column in focus_groups.c}
-    return Group(**stored | {"script": _script(stored["script"])})
+    stored["script"] = _script(stored["script"])
+    return Group(**stored)
 
 
 def find(connection: sa.Connection, typed: str) -> Group | None:

@@ -1,5 +1,6 @@
 """Start a group: draw its variants for its patients, and freeze them. No rebuild is needed."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -90,4 +91,11 @@ def _rows(drawing: Drawing) -> dict[str, str]:
     case = drawing.case
     named = {finding.feature: finding.label for finding in case.contributions}
     named |= {f"group:{group}": group for group in case.groups}
-    return {key: label for key, label in named.items() if label and label in drawing.text}
+    return {key: label for key, label in named.items() if _mentions(drawing.text, label)}
+
+
+def _mentions(text: str, label: str) -> bool:
+    """As whole words, or "gene10" would also offer a row for "gene1"."""
+    if not label or label not in text:
+        return False
+    return re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text) is not None
