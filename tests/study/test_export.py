@@ -9,7 +9,7 @@ from explainlab.study.storage.answers import Answer
 from tests.support.people import answer, answers, join
 from tests.support.studies import exported
 
-TABLES = ("trials", "participants", "questionnaires", "interactions", "practice")
+TABLES = ("trials", "participants", "questionnaires", "practice")
 
 
 def test_a_trial_is_exported_as_it_was_answered(short, flow):
@@ -84,7 +84,7 @@ def test_drop_outs_keep_what_they_gave(short, flow):
 def test_without_participants_there_are_headers_and_a_whole_codebook(short, tmp_path):
     assert explainlab.export(short, tmp_path / "out") == 0
     columns = []
-    for table in TABLES:
+    for table in (*TABLES[:-1], "interactions", TABLES[-1]):
         (header,) = csv.reader((tmp_path / "out" / f"{table}.csv").read_text().splitlines())
         columns += [(f"{table}.csv", column) for column in header]
     codebook = exported(short, "codebook")
