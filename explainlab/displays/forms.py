@@ -10,7 +10,7 @@ from explainlab.charts import theme
 from explainlab.displays import captions, patient
 from explainlab.displays.canvas import Layer, compose
 from explainlab.displays.frame import Frame, round_axis
-from explainlab.displays.options import FormOptions, needs, prepare
+from explainlab.displays.options import FormOptions, ListOptions, needs, prepare
 from explainlab.displays.panel import Colours, footnote, open_panel
 from explainlab.displays.registry import Chunks, Display
 from explainlab.displays.rounding import AXIS_UNITS, printed
@@ -100,7 +100,7 @@ class Form:
                 "This display draws contributions, and the study has none. "
                 "Give it a table of attributions, or choose another display."
             )
-        sort = getattr(options, "sort", "size")
+        sort = options.sort if isinstance(options, ListOptions) else "size"
         return arrange(case, self.group_by(options), sort, options.top or frame.top)
 
     def draw(self, case: Explanation, frame: Frame, options: FormOptions) -> alt.LayerChart:

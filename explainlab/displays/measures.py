@@ -127,7 +127,7 @@ def _walk(
 
 
 def _canvas(root: Element) -> tuple[int, int]:
-    sides = root.get("viewBox", "").split()[2:] or [root.get("width"), root.get("height")]
+    sides = root.get("viewBox", "").split()[2:] or [root.get("width", ""), root.get("height", "")]
     width, height = (round(float(side or 0)) for side in sides)
     return width, height
 

@@ -98,7 +98,7 @@ def shape_marks(dataset: str) -> alt.Chart:
         # At this size, a unit of the path is a pixel.
         .mark_point(size=4, filled=True, opacity=1, aria=False)
         .encode(
-            x=alt.XValue(0),
+            x=alt.value(0),
             y=alt.Y("y:Q", scale=None, axis=None),
             shape=alt.Shape("path:N", scale=None),
             fill=alt.Fill("fill:N", scale=None),

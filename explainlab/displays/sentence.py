@@ -7,7 +7,7 @@ from explainlab.charts.placed import text_width
 from explainlab.displays import captions
 from explainlab.displays.forms import Form, Sheet
 from explainlab.displays.frame import HEADER_HEIGHT, PAD, ROWS_BOTTOM, SMALL, SYMBOLS, Frame
-from explainlab.displays.lettering import shorten
+from explainlab.displays.lettering import finding_name, shorten
 from explainlab.displays.listing import draw_header
 from explainlab.displays.options import SentenceOptions
 from explainlab.displays.panel import RIGHT
@@ -76,7 +76,9 @@ def _sentence(rows: Sequence[Row], frame: Frame) -> list[str]:
     """A finding stays on one line with its value and its number."""
     items = [
         frame.say(
-            "sentence_finding", finding=frame.finding(row.finding), amount=_amount(row, frame)
+            "sentence_finding",
+            finding=finding_name(row.finding, frame, frame.half, SMALL),
+            amount=_amount(row, frame),
         )
         for row in rows
     ]
