@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from explainlab.errors import UserError
 
@@ -87,11 +88,16 @@ class TextTable:
 
     def numbers(self, column: str) -> "pd.Series[float]":
         """A column of finite numbers, with NaN for missing ones."""
-        text = self.text(column)
-        # With semicolons between the cells, a point may be a thousands separator.
-        if self.separator != ";" and (values := plain_numbers(text)) is not None:
-            return values
+        if (values := self.plain_numbers(column)) is not None:
+            return pd.Series(values, self.cells.index)
         return self._by_distinct(column, self._numbers)
+
+    def plain_numbers(self, column: str) -> NDArray[np.float64] | None:
+        """The column, if each cell is empty or a finite number as programs write them."""
+        if column not in self._plain:
+            # With semicolons between the cells, a point may be a thousands separator.
+            self._plain[column] = None if self.separator == ";" else _parsed(self.text(column))
+        return self._plain[column]
 
     def blanking(self, column: str, blank: "pd.Series[bool]") -> "TextTable":
         """This one column, with some cells emptied."""
@@ -123,6 +129,10 @@ class TextTable:
     def _positions(self, column: str) -> list[int]:
         key = column_key(self.aliases.get(column, column))
         return self._index.get(key, []) if key else []
+
+    @cached_property
+    def _plain(self) -> dict[str, NDArray[np.float64] | None]:
+        return {}
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
@@ -162,8 +172,11 @@ class TextTable:
         elif self.separator == ";" and "." in written:
             self._refuse_thousands(column, text, ".")
         plain = text.str.replace(",", ".").str.replace("−", "-")
-        if (values := plain_numbers(plain)) is None:
-            values = pd.to_numeric(plain, errors="coerce").astype(float)
+        # Arrow rounds correctly, but cannot say which cell is wrong.
+        parsed = _parsed(plain)
+        values = pd.Series(
+            pd.to_numeric(plain, errors="coerce") if parsed is None else parsed, text.index, float
+        )
         unknown = (text != "") & ~np.isfinite(values)
         self.refuse(unknown, column, "is not a number. Write digits only, or leave it empty")
         return values
@@ -192,9 +205,8 @@ class TextTable:
             )
 
 
-def plain_numbers(text: "pd.Series[str]") -> "pd.Series[float] | None":
-    """The column, if each cell is empty or a finite number as programs write them."""
-    cells = pa.array(text, pa.large_string())
+def _parsed(text: "pd.Series[str]") -> NDArray[np.float64] | None:
+    cells = pa.array(text.array)
     empty = pc.equal(pc.binary_length(cells), 0).to_numpy(zero_copy_only=False)
     try:
         filled = pc.cast(cells.filter(~empty) if empty.any() else cells, pa.float64()).to_numpy()
@@ -202,7 +214,7 @@ def plain_numbers(text: "pd.Series[str]") -> "pd.Series[float] | None":
         return None
     values = np.full(len(text), np.nan)
     values[~empty] = filled
-    return pd.Series(values, text.index) if np.isfinite(filled).all() else None
+    return values if np.isfinite(filled).all() else None
 
 
 def cell_text(value: object) -> str:

@@ -1,5 +1,6 @@
 """A column as the file writes it, to the codebook's numbers and back."""
 
+import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explainlab.data.cells import MISSING, TextTable, cell_text, listing, plain_numbers
+from explainlab.data.cells import MISSING, TextTable, cell_text, listing
 from explainlab.data.codebook import Column
 from explainlab.data.grids import NUMBER
 
@@ -20,7 +21,7 @@ def value_key(text: str) -> str:
     """The spelling under which a value is found: "Male" is "male", and "1.0" is "1"."""
     if NUMBER.fullmatch(text) and len(text) < 16:
         return cell_text(float(text.replace(",", ".").replace("−", "-")) + 0.0)
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".") or text
 
 
 def encode(table: TextTable, column: Column) -> NDArray[np.float64]:
@@ -45,11 +46,10 @@ def encode(table: TextTable, column: Column) -> NDArray[np.float64]:
 def measurements(
     table: TextTable, header: str, missing: Collection[str] = ()
 ) -> NDArray[np.float64]:
-    text = table.text(header)
-    if plain_numbers(text) is None:
+    if (values := table.plain_numbers(header)) is None:
         words = [*BLANKS, *(word.lower() for word in missing)]
-        table = table.blanking(header, text.str.lower().isin(words))
-    values = table.numbers(header).to_numpy()
+        blank = table.text(header).str.lower().isin(words)
+        values = table.blanking(header, blank).numbers(header).to_numpy()
     codes = [float(value_key(word)) for word in missing if NUMBER.fullmatch(word)]
     return np.where(np.isin(values, codes), np.nan, values) if codes else values
 

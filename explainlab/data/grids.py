@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explainlab.data.cells import MISSING, cell_text
+from explainlab.data.cells import MISSING, cell_text, header_score
 
-BATCH_CELLS = 250_000
+BATCH_CELLS = 100_000
 NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 FORMULA_STARTS = tuple("=+-@")
 
@@ -39,13 +39,12 @@ def tidy(
 
 def text_columns(rows: Iterable[Sequence[str]], width: int) -> Iterator[Any]:
     """Rows of equal width as Arrow columns, which take a fifth of the memory of Python's text."""
-    remaining, size = iter(rows), max(1, BATCH_CELLS // width)
+    remaining, size = iter(rows), max(100, BATCH_CELLS // width)
     chunks: list[list[Any]] = [[] for _ in range(width)]
     while batch := list(islice(remaining, size)):
         flat = pa.array(batch, pa.list_(pa.string())).flatten()
-        by_column = flat.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
         for i, column in enumerate(chunks):
-            column.append(by_column.slice(i * len(batch), len(batch)))
+            column.append(flat.take(np.arange(i, len(flat), width)))
     return (pa.chunked_array(chunks.pop(0), pa.string()) for _ in range(width))
 
 
@@ -71,10 +70,31 @@ def _tidy_column(column: Any) -> Any:
     return words.take(pc.index_in(column, distinct))
 
 
-def holds_values(cells: Sequence[str]) -> bool:
-    """Whether a row is mostly numbers, and so is no header."""
-    filled = [cell.strip() for cell in cells if cell.strip().lower() not in MISSING]
-    return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in filled) > len(filled)
+def find_start(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> tuple[int, bool]:
+    """Where a table that may lack a header starts, and whether that row is a header."""
+    scores = [header_score(row, names_among(wanted)) for row in rows]
+    if max(scores)[0]:
+        return scores.index(max(scores)), True
+    # Rows of data repeat their values, so the first full row counts, not the most varied.
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    start = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
+    return start, not _holds_values(rows[start], rows[start + 1 :])
+
+
+def names_among(wanted: Sequence[str]) -> list[str]:
+    """A column may be wanted by its number, which any row might hold."""
+    return [name for name in wanted if not name.isdigit()]
+
+
+def _holds_values(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a row is mostly numbers, or words that recur in their column."""
+    cells = {i: cell for i, cell in enumerate(map(str.strip, row)) if cell.lower() not in MISSING}
+    for first in (0, 1):
+        if list(cells.values()) == [str(first + i) for i in range(len(cells))]:
+            return False
+    others = {(i, cell.strip()) for line in below if line != row for i, cell in enumerate(line)}
+    values = [bool(NUMBER.fullmatch(cell)) or (i, cell) in others for i, cell in cells.items()]
+    return 2 * sum(values) > len(values)
 
 
 def numbered(width: int) -> list[str]:

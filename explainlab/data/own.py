@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
@@ -30,14 +31,20 @@ def read_dataset(table_path: Path, codebook: Path | CodebookFile) -> Dataset:
         except (tomllib.TOMLDecodeError, ValidationError) as error:
             raise UserError(f"{codebook} is not a valid codebook: {error}") from None
     wanted = [entry.column or entry.name for entry in (codebook.outcome, *codebook.features[:20])]
-    table = read_patients(table_path, wanted, codebook.sheet)
-    return coded_dataset(with_header(table, codebook.header), codebook)
+    dataset = coded_dataset(
+        with_header(read_patients(table_path, wanted, codebook.sheet), codebook.header), codebook
+    )
+    # Arrow would keep the text's memory through the training, which cannot use it.
+    pa.default_memory_pool().release_unused()
+    return dataset
 
 
 def read_patients(path: Path, wanted: Sequence[str], sheet: str | None = None) -> TextTable:
     """The table, with a distinct name for each column. The outcome is wanted first."""
     table = find_table(path, wanted, sheet, headless=True, max_cells=MAX_CELLS)
     check_size(table.source, *table.cells.shape)
+    if not table.headed and (table.cells.iloc[:, -1] == "").all():
+        table = replace(table, cells=table.cells.iloc[:, :-1])  # Each line ends in a separator.
     names = distinct_names(table.cells.columns.tolist())
     if wanted[0] in table:
         table.text(wanted[0])  # Refuses two columns of the outcome's name.

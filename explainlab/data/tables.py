@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from explainlab.data.cells import HEADER_WITHIN_ROWS, TextTable, header_score
-from explainlab.data.grids import as_text, holds_values, numbered, text_columns, tidy
+from explainlab.data.grids import as_text, find_start, names_among, numbered, text_columns, tidy
 from explainlab.data.workbooks import SUFFIXES, read_sheet
 from explainlab.errors import UserError
 
@@ -44,17 +43,17 @@ def find_table(
 ) -> TextTable:
     """The table under the row that names most of the `wanted` columns, even if it lacks some.
 
-    With `headless`, text that starts with a row of numbers has column_1, column_2 and so on.
+    With `headless`, a table that starts with a row of values has column_1, column_2 and so on.
     """
     if path.suffix.lower() in SUFFIXES:
-        return read_sheet(path, wanted, sheet)
+        return read_sheet(path, wanted, sheet, headless)
     if sheet is not None:
         raise UserError(f"{path} is not a workbook, so it has no sheets. Leave out --sheet.")
     if path.suffix.lower() in PARQUET:
-        return _read_parquet(path)
+        return _read_parquet(path, max_cells or MAX_PARQUET_CELLS)
     with _opened(path) as file:
-        separator, first, header = _find_header(path, file.read(HEAD_CHARACTERS), wanted, headless)
-        headed = not (headless and holds_values(header) and not _names_any(header, wanted))
+        head = file.read(HEAD_CHARACTERS)
+        separator, first, header, headed = _find_header(path, head, wanted, headless)
         header = [name.strip() for name in header] if headed else numbered(len(header))
         _check_size(path, 0, len(header), None)
         if max_cells and path.stat().st_size > max_cells:
@@ -113,12 +112,12 @@ def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
 
 
-def _read_parquet(path: Path) -> TextTable:
+def _read_parquet(path: Path, max_cells: int) -> TextTable:
     from pyarrow import parquet
 
     try:
         with path.open("rb") as source, parquet.ParquetFile(source) as file:
-            _check_size(path, file.metadata.num_rows, len(file.schema_arrow), MAX_PARQUET_CELLS)
+            _check_size(path, file.metadata.num_rows, len(file.schema_arrow), max_cells)
             frame = file.read().to_pandas()
     except pa.ArrowException as error:
         raise UserError(f"{path} cannot be read as Parquet ({error}). Save it again.") from None
@@ -163,16 +162,14 @@ def _rows(
             ) from None
 
 
-def _names_any(cells: Sequence[str], wanted: Sequence[str]) -> bool:
-    """A column may be wanted by its number, which any row might hold."""
-    return header_score(cells, [name for name in wanted if not name.isdigit()])[0] > 0
-
-
 def _find_header(
     path: Path, head: str, wanted: Sequence[str], headless: bool
-) -> tuple[str, int, list[str]]:
-    """The separator, line and cells that give most of the wanted names, or else the widest row."""
-    names = [name for name in wanted if not (headless and name.isdigit())]
+) -> tuple[str, int, list[str], bool]:
+    """The separator, line and cells that give most of the wanted names, or else the widest row.
+
+    Last comes whether that row is a header.
+    """
+    names = names_among(wanted) if headless else wanted
     rows = {
         separator: list(
             islice(_rows(path, io.StringIO(head), separator, strict=False), HEADER_WITHIN_ROWS)
@@ -186,13 +183,11 @@ def _find_header(
     ]
     if not candidates:
         raise UserError(f"{path} is empty. It needs a header row with {', '.join(wanted)}.")
-    (matches, _), line, separator, cells = max(candidates, key=lambda found: found[:2])
-    if headless and not matches:
-        # Rows of data repeat their values, so the first full row counts, not the most varied.
-        width = Counter(len(row) for _, row in rows[separator]).most_common(1)[0][0]
-        full = (r for r in rows[separator] if len(r[1]) == width and sum(map(bool, r[1])) > 1)
-        return separator, *next(full, (-line, cells))
-    return separator, -line, cells
+    _, line, separator, cells = max(candidates, key=lambda found: found[:2])
+    if not headless:
+        return separator, -line, cells, True
+    start, headed = find_start([row for _, row in rows[separator]], wanted)
+    return separator, *rows[separator][start], headed
 
 
 def _fit(path: Path, line: int, cells: list[str], header: list[str]) -> list[str]:

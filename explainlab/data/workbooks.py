@@ -21,7 +21,7 @@ from explainlab.data.cells import (
     header_score,
     listing,
 )
-from explainlab.data.grids import text_columns, tidy
+from explainlab.data.grids import find_start, names_among, numbered, text_columns, tidy
 from explainlab.errors import UserError
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -29,7 +29,7 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 20_000_000
 
 
-def read_sheet(path: Path, wanted: Sequence[str], name: str | None) -> TextTable:
+def read_sheet(path: Path, wanted: Sequence[str], name: str | None, headless: bool) -> TextTable:
     """The named sheet, or else the one visible sheet that has most of the `wanted` columns."""
     try:
         _check_size(path)
@@ -43,12 +43,13 @@ def read_sheet(path: Path, wanted: Sequence[str], name: str | None) -> TextTable
             f"{path} cannot be read as a workbook ({error}). Open it in a spreadsheet and save it "
             "as .xlsx, with no password and no stray cells far from the table."
         ) from None
-    sheet, header_row = _choose(path, sheets, wanted)
-    rows = _rows(sheet)
-    header = [name.strip() for name in next(islice(rows, header_row, None))]
-    lines = range(header_row + 2, (sheet.end or (0,))[0] + 2)
-    cells = tidy(header, text_columns(rows, len(header)), lines)
-    return TextTable(f"{path}, sheet {sheet.name!r}", cells, row_word="row")
+    sheet, start = _choose(path, sheets, names_among(wanted) if headless else wanted)
+    head = list(_rows(sheet, start + HEADER_WITHIN_ROWS))
+    start, headed = find_start(head, wanted) if headless else (start, True)
+    header = [name.strip() for name in head[start]] if headed else numbered(len(head[start]))
+    columns = text_columns(islice(_rows(sheet), start + headed, None), len(header))
+    cells = tidy(header, columns, range(start + headed + 1, (sheet.end or (0,))[0] + 2))
+    return TextTable(f"{path}, sheet {sheet.name!r}", cells, row_word="row", headed=headed)
 
 
 def _check_size(path: Path) -> None:

@@ -76,7 +76,7 @@ def draft(table: TextTable, choices: Choices) -> Draft:
         features=tuple(names.distinctly_labelled(drafted)),
     )
     dataset = coded_dataset(table, entries)
-    if repeats.alike_by_chance(dataset.features.to_numpy()):
+    if repeats.alike_by_chance(dataset, has_ids=bool(entries.ids)):
         entries = entries.model_copy(update={"link_duplicates": False})
         dataset = coded_dataset(table, entries)
     notes = [*_on_rows(table, entries, dataset), *([heart.note] if heart else [])]
@@ -193,7 +193,8 @@ def _on_rows(table: TextTable, entries: CodebookFile, dataset: Dataset) -> Itera
     if unknown := len(table.cells) - rows:
         yield f"Left out {unknown:,} row(s) with no outcome. Case numbers count the other rows."
     if (patients := int(dataset.patients.max()) + 1) < rows:
-        signs = [*entries.ids, *["findings"] * entries.link_duplicates]
+        signs = [name for name in entries.ids if not table.text(name).is_unique]
+        signs += ["findings"] * entries.link_duplicates
         yield (
             f"The {rows:,} rows count as {patients:,} patients: rows with the same "
             f"{' or '.join(signs)} stay on one side of every split, and a study shows one of them."

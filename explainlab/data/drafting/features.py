@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explainlab.data.cells import cell_text
 from explainlab.data.codebook_file import Feature
-from explainlab.data.drafting.names import label_and_unit, label_of
+from explainlab.data.drafting.names import label_and_unit, label_of, printable
 from explainlab.data.drafting.profile import Profile
 from explainlab.errors import UserError
 
@@ -21,6 +21,7 @@ NEVER_ZERO = frozenset(
     {"glucose", "pressure", "bp", "sbp", "dbp", "bmi", "cholesterol", "chol", "weight", "height"}
 )
 NO_FLAG = frozenset({"sex", "gender", "side", "type", "group", "arm", "site", "column", "race"})
+TRUTHS = {"true": "Yes", "false": "No"}
 SCALES = (
     ("no", "yes"),
     ("n", "y"),
@@ -43,8 +44,8 @@ def draft_feature(column: Profile) -> Feature:
         return Feature.model_validate(names | _category(column))
     label, unit = label_and_unit(column.name)
     codes = _missing_codes(column)
-    distinct = np.setdiff1d(column.distinct, codes)
-    flag = set(distinct) <= {0, 1} and not NO_FLAG.intersection(column.words)
+    distinct = column.distinct[~np.isin(column.distinct, codes)]
+    flag = set(distinct[:3]) <= {0, 1} and not NO_FLAG.intersection(column.words)
     return Feature(
         **names,
         label=label_of(column.name) if flag else label,
@@ -79,10 +80,12 @@ def _category(column: Profile) -> dict[str, object]:
     elif scale:
         keys.sort(key=scale.index)
     spelled = [values[key][0] for key in keys]
-    words = [label_of(text) for text in spelled]
+    words = [TRUTHS.get(text.lower()) or label_of(text) for text in spelled]
     return {
         "label": label_of(column.name),
-        "levels": dict(enumerate(words if len(set(words)) == len(words) else spelled)),
+        "levels": dict(
+            enumerate(words if len(set(words)) == len(words) else map(printable, spelled))
+        ),
         "written": dict(enumerate(spelled)),
         "ordered": ranked or scale is not None or len(keys) <= 2,
         "missing": missing,
@@ -96,14 +99,14 @@ def _natural(text: str) -> list[str]:
 def _missing_codes(column: Profile) -> list[float]:
     """A value such as 999 or -1 that lies far outside the others, and a blood pressure of 0."""
     distinct, codes = column.distinct, []
-    for code in np.intersect1d(distinct[[0, -1]], SENTINELS).tolist():
+    for code in sorted(set(distinct[[0, -1]].tolist()).intersection(SENTINELS)):
         others = distinct[distinct != code]
         if len(others) < 2:
             continue
         gap = np.abs(others - code).min()
         if gap > 2 * np.ptp(others) or (code < 0 <= others[0] and (code < -1 or others[0] >= 10)):
             codes.append(code)
-    rest = np.setdiff1d(distinct, codes)
+    rest = distinct[~np.isin(distinct, codes)]
     if NEVER_ZERO.intersection(column.words) and len(rest) > 10 and rest[0] == 0 and rest[1] >= 10:
         codes.append(0.0)
     return codes
@@ -111,7 +114,7 @@ def _missing_codes(column: Profile) -> list[float]:
 
 def _decimals(distinct: NDArray[np.float64]) -> int:
     """As many as the file has, up to three figures of the spread."""
-    low, high = np.quantile(distinct, [0.25, 0.75])
+    low, high = distinct[len(distinct) // 4], distinct[3 * len(distinct) // 4]
     spread = high - low or abs(high) or 1
     most = min(max(2 - math.floor(math.log10(spread)), 0), MAX_DECIMALS)
     exact = (d for d in range(most) if np.allclose(distinct.round(d), distinct, rtol=1e-7, atol=0))

@@ -17,7 +17,13 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
 
 
+def printable(text: str) -> str:
+    """On one line, and without the control characters that no SVG may hold."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split()) or ascii(text)
+
+
 def label_of(name: str) -> str:
+    name = printable(name)
     label = " ".join(re.sub(r"_|(?<=[^\W\d])\.(?=[^\W\d])", " ", name).split()) or name
     # The capitals of pH and eGFR are part of their names.
     return label[0].upper() + label[1:] if label.split()[0].islower() else label
@@ -51,6 +57,6 @@ def distinctly_labelled(features: Sequence[Feature]) -> list[Feature]:
     """Where two labels came out alike, the headers tell the findings apart."""
     counts = Counter(feature.label for feature in features)
     return [
-        f if counts[f.label] == 1 else f.model_copy(update={"label": f.column or f.name})
+        f if counts[f.label] == 1 else f.model_copy(update={"label": printable(f.column or f.name)})
         for f in features
     ]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from explainlab.data.cells import listing
 from explainlab.data.codebook_file import Entry
 from explainlab.data.coding import value_key
-from explainlab.data.drafting.names import label_of
+from explainlab.data.drafting.names import label_of, printable
 from explainlab.data.drafting.profile import UNKNOWN, Profile
 from explainlab.data.grids import NUMBER
 from explainlab.errors import UserError
@@ -115,7 +115,7 @@ def outcome_entry(column: Profile, positive: set[str]) -> Entry:
         name=column.name,
         label=label,
         levels={
-            code: ("" if telling else f"{label} = ") + " or ".join(texts)
+            code: ("" if telling else f"{label} = ") + printable(" or ".join(texts))
             for code, texts in written.items()
         },
         written=written,

@@ -16,7 +16,7 @@ from explainlab.errors import UserError
 SAMPLE = 500
 UNKNOWN = frozenset(
     {"unknown", "missing", "not recorded", "not available", "not done", "not measured", "unk"}
-    | {"-", "--", "–", "—", "n.a.", "nd", "n/d"}
+    | {"-", "--", "–", "—", "n.a.", "n.a", "nd", "n/d"}
 )
 """Among numbers, or in an outcome, these can only stand for a missing value."""
 

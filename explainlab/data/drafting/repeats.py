@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from explainlab.data.datasets import Dataset
 from explainlab.data.drafting.profile import Profile
 from explainlab.data.drafting.roles import names_a_person
 from explainlab.data.patients import row_codes
@@ -17,8 +17,12 @@ def patient_ids(ids: Sequence[Profile]) -> list[str]:
     return [c.name for c in ids if c in named or len(c.counts) >= least * len(c.filled)]
 
 
-def alike_by_chance(matrix: NDArray[np.float64]) -> bool:
+def alike_by_chance(dataset: Dataset, *, has_ids: bool) -> bool:
     """Whether the findings are so coarse that most strangers would share them with somebody."""
+    matrix = dataset.features.to_numpy()
+    # With several rows for each id, a few coincidences chain most of the cohort together.
+    if has_ids and 2 * np.bincount(dataset.patients).max() > len(matrix):
+        return bool(row_codes(matrix).max() + 1 < len(matrix))
     if 2 * (row_codes(matrix).max() + 1) > len(matrix):
         return False
     strangers = np.random.default_rng(0).permuted(matrix, axis=0)

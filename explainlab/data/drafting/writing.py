@@ -1,11 +1,11 @@
 """Write a drafted codebook as commented TOML."""
 
 import json
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from explainlab.data.codebook_file import CodebookFile, Entry
+from explainlab.data.drafting.names import printable
 
 GUIDE = """\
 # One entry for each feature. Delete an entry to leave its column out.
@@ -58,8 +58,7 @@ def _entry(entry: Entry) -> Iterator[str]:
 
 
 def _comment(note: str) -> list[str]:
-    printable = re.sub(r"[\x00-\x1f\x7f]", " ", note)
-    return textwrap.wrap(printable, 100, initial_indent="# - ", subsequent_indent="#   ")
+    return textwrap.wrap(printable(note), 100, initial_indent="# - ", subsequent_indent="#   ")
 
 
 def _value(value: object) -> str:
