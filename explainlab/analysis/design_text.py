@@ -92,6 +92,19 @@ def _materials(facts: Facts) -> Iterator[Sentence]:
             f"The explanations [are|were] {{method}}, {SCALES[facts['scale']]}{against}.",
             {**facts, "method": method},
         )
+        if facts.get("top"):
+            yield (
+                "Unless a condition [sets|set] its own number, the built-in displays [give|gave] "
+                "a row to the {top} strongest of the {features:,} findings and [sum|summed] "
+                "the rest.",
+                facts,
+            )
+        if facts.get("tabled"):
+            yield (
+                "Their table of values [lists|listed] the {tabled} features with the largest mean "
+                "absolute contribution among the patients explained.",
+                facts,
+            )
 
 
 def _model(model: Facts) -> Iterator[Sentence]:

@@ -51,10 +51,18 @@ def strings(directory: Path) -> None:
 
 
 @click.command()
-def displays() -> None:
-    """List the displays."""
+@click.argument("directory", required=False, type=click.Path(file_okay=False, path_type=Path))
+def displays(directory: Path | None) -> None:
+    """List the displays, with a study's own if it is named."""
     from explainlab.displays.registry import all_displays
+    from explainlab.study import plugins
+    from explainlab.study.folder import STUDY_FILE, StudyFolder
+    from explainlab.study.settings import StudySettings
 
+    plugins.load_installed()
+    if directory:
+        folder = StudyFolder(directory)
+        plugins.load(folder, folder.toml(STUDY_FILE, StudySettings))
     for display in all_displays():
         click.echo(f"{display.name:<12} {display.summary}")
 

@@ -11,6 +11,8 @@ from explainlab.data.datasets import Dataset
 from explainlab.models.categories import Encoding
 from explainlab.models.settings import Parameters
 
+WIDE, WIDE_BINS = 100, 32
+"""Beyond the first number of features, each is cut into the second number of bins, not 256."""
 _ENCODING = TypeAdapter(Encoding)
 
 
@@ -51,12 +53,20 @@ class _NamelessBooster(xgboost.Booster):
 
 def training_matrix(features: ArrayLike, outcome: ArrayLike) -> xgboost.QuantileDMatrix:
     """Binned cases, which any number of fits in one thread can share."""
-    return xgboost.QuantileDMatrix(np.asarray(features), np.asarray(outcome), nthread=1)
+    table = np.asarray(features)
+    bins = _bins(table.shape[1])
+    return xgboost.QuantileDMatrix(table, np.asarray(outcome), nthread=1, max_bin=bins)
+
+
+def _bins(features: int) -> int:
+    """A split scans every bin of every feature, which is nearly all the work on a wide table."""
+    return WIDE_BINS if features > WIDE else 256
 
 
 def fit(matrix: xgboost.QuantileDMatrix, parameters: Parameters, seed: int) -> Boosted:
     # One thread keeps the sums, and so the trees, the same on any number of cores.
     fixed = {"objective": "binary:logistic", "nthread": 1, "seed": seed}
+    fixed["max_bin"] = _bins(matrix.num_col())
     booster = _NamelessBooster(parameters.model_dump(exclude={"n_estimators"}) | fixed, [matrix])
     for iteration in range(parameters.n_estimators):
         booster.update(matrix, iteration)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
+from explainlab.models.boosting import WIDE, WIDE_BINS
 from explainlab.models.categories import unordered
 from explainlab.models.figures import SHAP, ModelCard
 from explainlab.models.interface import THRESHOLD
@@ -108,6 +109,8 @@ def _training_notes(dataset: Dataset, trained: Trained) -> Iterator[str]:
             f"In {count:,} unordered {'category' if count == 1 else 'categories'}, each level "
             "enters a model as its smoothed outcome rate in that model's training rows."
         )
+    if dataset.features.shape[1] > WIDE:
+        yield f"With over {WIDE} features, the trees split each at up to {WIDE_BINS} quantiles."
     if search := trained.search:
         yield (
             f"The parameters are the best of {len(search.candidates)} tried on "

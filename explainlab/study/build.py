@@ -13,6 +13,7 @@ from explainlab.models.card import ModelCard, model_card
 from explainlab.models.training import train
 from explainlab.progress import Progress
 from explainlab.study import plugins, texts
+from explainlab.study.answerable import answerable
 from explainlab.study.cohort import study_dataset
 from explainlab.study.easel import Easel
 from explainlab.study.facts import facts
@@ -47,9 +48,13 @@ def freeze(
         types = question_types(settings)
     source, card = _source(folder, settings, study_dataset(folder, settings, strings), progress)
     bench = _workbench(folder, settings, source, card, own, strings, progress)
+    with folder.blaming("trial", "questions"):
+        shown = [condition for arm in arms for condition in arm.conditions]
+        named = bool(settings.trial.questions)
+        types, asking = answerable(types, named, shown, bench.explanations[0], bench.frame)
     rng = random.Random(settings.seed)
     with folder.blaming("design"):
-        chosen = select(bench, design, types, strings, rng)
+        chosen = select(bench, design, types, strings, rng, asking)
     conditions = [condition.name for condition in design.conditions]
     orders = (within_cells if design.assignment == "within" else between_cells)(conditions, rng)
     cells = [cell for cell in orders for _ in arms]

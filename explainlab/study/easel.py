@@ -76,6 +76,9 @@ class Easel:
         with Database(path) as database, database.read() as connection:
             protocol = builds.load(connection, build_id or builds.current_id(connection)).protocol
         bench = Workbench.model_validate_json(_asset(path, protocol.workbench))
+        if bench.source is None:
+            # The frames of version 0.1 have no axis for running totals.
+            bench = bench.model_copy(update={"frame": fitted(bench.frame, bench.explanations)})
         return cls(
             bench, list(protocol.cases), partial(_restore, path, bench), _plugins(path, protocol)
         )

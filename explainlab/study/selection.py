@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import cycle, islice
 
+from explainlab.displays.frame import Frame
 from explainlab.displays.registry import get_display
 from explainlab.errors import UserError, suggest
 from explainlab.study.case_sets import matched_sets
@@ -52,7 +53,9 @@ def select(
     types: list[str],
     strings: Mapping[str, str],
     rng: random.Random,
+    frame: Frame | None = None,
 ) -> Selection:
+    """`frame` tells the questions what every condition shows, if that is less than the bench's."""
     cases = {
         e.case: Case(truth=e.truth, prediction=e.prediction, probability=e.probability)
         for e in bench.explanations
@@ -64,7 +67,7 @@ def select(
             assign(
                 list(map(bench.case, rows)),
                 list(islice(cycle(types), len(rows))),
-                bench.frame,
+                frame or bench.frame,
                 strings,
                 rng,
             )
