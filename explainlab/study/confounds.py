@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from explainlab.displays.measures import measure
+from explainlab.displays.registry import get_display
 from explainlab.errors import UserError
 from explainlab.study.easel import Drawing, Easel
 from explainlab.study.settings import Condition
@@ -98,6 +99,10 @@ def _differ(kind: Kind, values: Sequence[_Trait | None]) -> bool:
 def _traits(drawings: Sequence[Drawing]) -> Iterator[tuple[tuple[Kind, str], _Trait]]:
     first = drawings[0]
     display, options = first.display, first.options
+    if display.stands_for:
+        name, fixed = display.stands_for
+        display = get_display(name)
+        options = display.parse_options({**fixed, **options.model_dump(exclude_unset=True)})
     yield ("setting", "Display"), _trait(display.name)
     dumped = options.model_dump(mode="json")
     for key, field in type(options).model_fields.items():
@@ -111,6 +116,9 @@ def _traits(drawings: Sequence[Drawing]) -> Iterator[tuple[tuple[Kind, str], _Tr
     if explains:
         yield ("information", "Unit of the contributions"), _trait(first.case.scale)
         yield ("appearance", "Axis limit"), _trait(f"±{first.frame.limit:g}")
+        yield ("appearance", "Reach of running totals"), _trait(first.frame.travel)
+        yield ("appearance", "Row height in pixels"), _trait(first.frame.row_height)
+        yield ("appearance", "Width of the patient's table"), _trait(first.frame.table_right)
         for key, value in display.needs(options).model_dump(mode="json", exclude={"scale"}).items():
             yield ("information", f"Explanation: {key.replace('_', ' ')}"), _trait(value)
     yield from _measured(drawings)

@@ -25,6 +25,8 @@ class Figure(NamedTuple):
     text: str
     meaning: str
     poor: bool = False
+    minor: bool = False
+    """Left out where room is short."""
 
 
 def figures(drawing: Drawing) -> Iterator[Figure]:
@@ -33,17 +35,17 @@ def figures(drawing: Drawing) -> Iterator[Figure]:
         meaning = f"The smallest groups, and each row in no group. It names {m.findings} findings."
         yield Figure(f"{m.chunks} chunk{'s' * (m.chunks != 1)}", meaning)
     content = f"{m.words} words and numbers, {m.marks} marks, {m.bytes / 1000:.0f} kB"
-    yield Figure(f"{m.width} × {m.height}", f"In pixels. It holds {content}.")
+    yield Figure(f"{m.width} × {m.height}", f"In pixels. It holds {content}.", minor=True)
     if m.smallest_font is not None:
-        yield Figure(f"text ≥ {m.smallest_font:g} px", "The smallest text, at full size.")
-    for name, ratio, least in (
-        ("text", m.text_contrast, TEXT_CONTRAST),
-        ("marks", m.mark_contrast, MARK_CONTRAST),
+        yield Figure(f"font ≥ {m.smallest_font:g} px", "The smallest text.", minor=True)
+    for label, name, ratio, least in (
+        ("contrast: text", "text", m.text_contrast, TEXT_CONTRAST),
+        ("marks", "marks", m.mark_contrast, MARK_CONTRAST),
     ):
         if ratio is not None:
             meaning = f"The lowest contrast of {name}. WCAG AA asks for {least:g}:1."
             # Cut, not rounded: 4.46 must not read as 4.5.
-            text = f"{name} {int(ratio * 10) / 10}:1{' (low)' * (ratio < least)}"
+            text = f"{label} {int(ratio * 10) / 10}{' (low)' * (ratio < least)}"
             yield Figure(text, meaning, ratio < least)
 
 

@@ -63,7 +63,7 @@ def save(directory: Path, variant: Condition) -> None:
     path = directory / VARIANTS_FILE
     with _editing:
         saved(directory)
-        document = tomlkit.parse(path.read_text("utf-8-sig") if path.is_file() else HEADING)
+        document = _parse(path.read_text("utf-8-sig") if path.is_file() else HEADING)
         table = document.setdefault("variants", tomlkit.table(is_super_table=True))
         table[variant.name] = _entry(variant, "name")
         _replace(path, tomlkit.dumps(document))
@@ -73,7 +73,7 @@ def forget(directory: Path, name: str) -> None:
     path = directory / VARIANTS_FILE
     with _editing:
         if any(variant.name == name for variant in saved(directory)):
-            document: Any = tomlkit.parse(path.read_text("utf-8-sig"))
+            document = _parse(path.read_text("utf-8-sig"))
             del document["variants"][name]
             _replace(path, tomlkit.dumps(document))
 
@@ -86,13 +86,13 @@ def add_condition(directory: Path, variant: Condition) -> None:
         entry = _entry(variant)
         for condition in listed:
             if condition.name.casefold() == variant.name.casefold():
-                if _entry(condition) == entry:
+                if repr(_entry(condition)) == repr(entry):  # The order of groups counts.
                     return
                 raise UserError(
                     f'The study already has a condition named "{condition.name}". '
                     "Give this variant another name."
                 )
-        document = tomlkit.parse(folder.files[STUDY_FILE])
+        document = _parse(folder.files[STUDY_FILE])
         design = document.setdefault("design", tomlkit.table())
         if "conditions" not in design:
             design["conditions"] = [condition.name for condition in listed]
@@ -100,6 +100,11 @@ def add_condition(directory: Path, variant: Condition) -> None:
         text = tomlkit.dumps(document)
         _check(text, directory / STUDY_FILE)
         _replace(directory / STUDY_FILE, text)
+
+
+def _parse(text: str) -> Any:
+    # tomlkit would run a new table on from a last line that has no end.
+    return tomlkit.parse(text.removesuffix("\n") + "\n")
 
 
 def _append(conditions: Any, entry: dict[str, Any]) -> None:
@@ -137,6 +142,8 @@ def _check(text: str, path: Path) -> None:
         problem = error.errors()[0]
         reason = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}."
         raise UserError(f"{path} cannot take this condition, so is unchanged. {reason}") from None
+    except tomllib.TOMLDecodeError:
+        raise UserError(f"{path} cannot be edited as it is laid out. Add this by hand.") from None
     except UserError as error:
         raise UserError(
             f"{path} cannot take this condition, so is unchanged. In [plan], {error}"

@@ -29,16 +29,11 @@ def test_the_lab_shows_the_displays_the_model_card_and_the_report(visit, default
     page.context.set_default_timeout(SLOW)
     page.goto(default.lab)
 
-    page.get_by_role("link", name="Displays", exact=True).click()
-    page.get_by_role("spinbutton").fill("303")
-    page.get_by_role("button", name="Show").click()
-    page.get_by_role("heading", name="Displays for patient 303").wait_for()
-    expect(page.locator(".gallery h2")).to_have_text(list(PRESETS))
-    boxes = [picture.bounding_box() for picture in page.locator(".gallery svg").all()]
+    page.locator(".lab-bar a[href$='/displays']").click()
+    expect(page.locator(".pane .picture svg")).to_have_count(4, timeout=SLOW)
+    assert [choice.input_value() for choice in page.locator(".choice").all()] == list(PRESETS)
+    boxes = [picture.bounding_box() for picture in page.locator(".picture svg").all()]
     assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 2
-    assert max(box["y"] + box["height"] for box in boxes) <= 768
-    page.get_by_role("link", name="Next").click()
-    page.get_by_role("heading", name="Displays for patient 1").wait_for()
 
     page.get_by_role("link", name="Model card").click()
     page.get_by_text("303 patients, 139 with disease").wait_for()

@@ -77,6 +77,7 @@ def _declared(display: "Display[Any]") -> dict[str, Any]:
     return {
         "name": display.name,
         "summary": display.summary,
+        "stands_for": display.stands_for,
         "schema": schema,
         "defaults": to_jsonable_python(defaults, fallback=str, inf_nan_mode="null"),
     }

@@ -113,7 +113,7 @@ function control(field, value, fallback, onChange) {
     return element("details", { class: "option long" }, element("summary", {}, field.title, reset), hint, holder);
   }
   const name = element("span", { class: "name" }, element("label", { for: field.id }, field.title), reset);
-  return element("div", { class: `option ${[toggle, choice, number].includes(make) ? "inline" : ""}` }, name, holder, hint);
+  return element("div", { class: `option ${make === toggle ? "inline switch" : [choice, number].includes(make) ? "inline" : ""}` }, name, holder, hint);
 }
 
 // `onChange` gets the option's name and its value, which is undefined at the default.

@@ -3,18 +3,21 @@
 import { element, write } from "./dom.js";
 import { controls } from "./workbench-controls.js";
 import { ask } from "./workbench-server.js";
-import { alike, displayOf, isEdited, letter, selectedPane, study, update, updatePane, variantOf, view, watch } from "./workbench-view.js";
+import { alike, displayOf, isEdited, letter, same, selectedPane, spelledOut, study, update, updatePane, variantOf, view, watch } from "./workbench-view.js";
 import { attempt, byId, choices, on, tell } from "./workbench-widgets.js";
 
 // What the controls show. They are made again only when something else changes it, to keep the focus.
-let shown, named;
-const key = ({ display, options }) => JSON.stringify([view.selected, display, options, study.build]);
+let shown, named, listed;
+const key = ({ display, options }) => JSON.stringify([view.selected, display, options]);
 
 function setOption(name, value) {
-  const options = { ...selectedPane().options, [name]: value };
+  const pane = selectedPane();
+  // A preset remains itself until an option that it fixes is changed.
+  const { display, options: before } = name in (displayOf(pane).schema.properties ?? {}) ? pane : spelledOut(pane);
+  const options = { ...before, [name]: value };
   if (value === undefined) delete options[name];
-  shown = key({ ...selectedPane(), options });
-  updatePane(view.selected, { options });
+  shown = key({ display, options });
+  updatePane(view.selected, { display, options });
 }
 
 // Options carry over to another display that declares them alike.
@@ -22,15 +25,17 @@ function setDisplay(name) {
   const pane = selectedPane();
   const kind = (display, option) => JSON.stringify({ ...display?.schema.properties?.[option], default: 0, description: 0 });
   const next = displayOf({ display: name });
-  const options = Object.entries(pane.options).filter(([option]) => option in (next.schema.properties ?? {}) && kind(next, option) === kind(displayOf(pane), option));
+  const full = spelledOut(pane);
+  const carries = ([option, value]) => kind(next, option) === kind(displayOf(full), option) && !same(value, next.defaults[option]);
+  const options = Object.entries(full.options).filter(([option]) => option in (next.schema.properties ?? {})).filter(carries);
   updatePane(view.selected, { display: name, options: Object.fromEntries(options), name: pane.name === pane.display ? name : pane.name });
 }
 
 function freeName(pane) {
-  const kept = [...study.conditions, ...study.saved].map(({ name }) => name.toLowerCase());
-  if (!isEdited(pane) || study.saved.some(({ name }) => name === pane.name) && !study.conditions.some(({ name }) => name === pane.name)) return pane.name;
+  const among = (variants, wanted) => variants.some(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  if (!isEdited(pane) || (among(study.saved, pane.name) && !among(study.conditions, pane.name))) return pane.name;
   let number = 2;
-  while (kept.includes(`${pane.display}-${number}`.toLowerCase())) number++;
+  while (among([...study.conditions, ...study.saved], `${pane.display}-${number}`)) number++;
   return `${pane.display}-${number}`;
 }
 
@@ -39,11 +44,11 @@ const draft = () => ({ ...variantOf(selectedPane()), name: byId("name").value.tr
 function offer() {
   const variant = draft();
   const [saved, condition] = [study.saved, study.conditions].map((all) => all.find(({ name }) => name === variant.name));
-  const listed = Boolean(condition) && alike(condition, variant);
+  const inStudy = Boolean(condition) && alike(condition, variant);
   write(byId("save"), !saved ? "Save" : alike(saved, variant) ? "Saved" : "Replace");
-  write(byId("promote"), listed ? "In the study" : "Add to study");
-  byId("save").disabled = listed || byId("save").textContent === "Saved";
-  byId("promote").disabled = listed;
+  write(byId("promote"), inStudy ? "In the study" : "Add to study");
+  byId("save").disabled = inStudy || byId("save").textContent === "Saved";
+  byId("promote").disabled = inStudy;
   byId("delete").hidden = !saved;
 }
 
@@ -55,12 +60,16 @@ function render() {
   if (named !== `${view.selected} ${freeName(pane)}`) byId("name").value = freeName(pane);
   named = `${view.selected} ${freeName(pane)}`;
   offer();
-  if (shown === key(pane)) return;
-  shown = key(pane);
-  if (byId("display").length !== study.displays.length) byId("display").replaceChildren(...choices(study.displays.map(({ name }) => [name, name])));
+  if (listed !== study.displays) {
+    byId("display").replaceChildren(...choices(study.displays.map(({ name }) => [name, name])));
+    [listed, shown] = [study.displays, null];
+  }
   byId("display").value = pane.display;
   write(byId("summary"), display?.summary ?? "");
-  const made = display ? controls(display, pane.options, setOption) : [];
+  if (shown === key(pane)) return;
+  shown = key(pane);
+  const full = spelledOut(pane);
+  const made = display ? controls(displayOf(full), full.options, setOption) : [];
   byId("options").replaceChildren(...(made.length ? made : [element("p", { class: "hint" }, "This display has no options.")]));
 }
 

@@ -81,7 +81,7 @@ class Pane {
     activate(this.part("picture").firstElementChild, () => {});
     this.part("lines").textContent = text;
     this.part("measures").replaceChildren(
-      ...measures.map(({ text, meaning, poor }) => element("li", { title: meaning, class: poor && "poor" }, text)),
+      ...measures.map(({ text, meaning, poor, minor }) => element("li", { title: meaning, class: poor ? "poor" : minor && "minor" }, text)),
     );
     this.node.classList.remove("refused");
     this.quick = drawn_ms < QUICK_MS;

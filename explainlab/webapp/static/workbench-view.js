@@ -19,8 +19,15 @@ export const variantOf = ({ name, display, options }) => ({ name, display, optio
 export const selectedPane = () => view.panes[view.selected];
 export const letter = (index) => "ABCD"[index];
 
+// A preset as the display that it stands for, with every option in the open.
+export function spelledOut(variant) {
+  const [display, fixed] = displayOf(variant)?.stands_for ?? [variant.display, {}];
+  return { display, options: { ...fixed, ...variant.options } };
+}
+
 // The order of options means nothing, but the order within one, such as of groups, does.
-function settings(variant) {
+function settings(given) {
+  const variant = spelledOut(given);
   const defaults = displayOf(variant)?.defaults ?? {};
   const set = Object.entries(variant.options).filter(([key, value]) => !same(value, defaults[key]));
   return [variant.display, set.sort(([a], [b]) => a.localeCompare(b))];

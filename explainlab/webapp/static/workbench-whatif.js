@@ -38,7 +38,7 @@ function row(feature) {
     set(recorded);
     fill(recorded);
   }, { class: "link reset", title: "Restore the recorded value" });
-  const heading = element("label", { for: id }, label, unit && element("span", { class: "hint" }, ` ${unit}`));
+  const heading = element("label", { for: id }, label, " ", unit && element("span", { class: "hint tight" }, unit));
   const node = element("div", { class: "option inline" }, element("span", { class: "name" }, heading, reset), holder, warning);
   function mark(value) {
     reset.hidden = value === recorded;

@@ -13,6 +13,7 @@ import { attempt, byId, on, tell } from "./workbench-widgets.js";
 const GALLERY_PATIENTS = 12;
 const LAYOUTS = ["grid", "focus", "stack"];
 const roomy = matchMedia("(min-width: 1700px)");
+let loaded;
 const all = (selector) => document.querySelectorAll(selector);
 
 // Beside the editor, a grid on a laptop would be too small to read.
@@ -68,11 +69,14 @@ function arrange() {
 
 async function load() {
   Object.assign(study, await ask("catalogue"));
+  loaded = study.build;
   forget();
 }
 
-// Each drawing process loads the model while the other serves the page.
+// Each drawing process loads the model while the other serves the page. The first pictures come first.
 async function warm() {
+  const drawing = () => document.querySelector(".pane[aria-busy=true]");
+  for (let waits = 0; waits < 20 && drawing(); waits++) await new Promise((resolve) => setTimeout(resolve, 100));
   for (const lane of [1, 0]) await ask("warm", { lane }).catch(() => {});
   byId("workbench").dataset.warm = "";
 }
@@ -81,7 +85,7 @@ async function rebuild() {
   write(byId("build-state"), "Building…");
   try {
     await ask("build", { amend: byId("amend").value.trim() || null, ticket: Date.now() });
-    location.replace(address());
+    history.replaceState(null, "", address());
     location.reload();
   } catch (error) {
     write(byId("build-state"), error.message);
@@ -104,9 +108,8 @@ async function copyAddress() {
 
 // Coming back from an editor, the designer sees the files as they now are.
 async function refresh() {
-  const { build } = study;
   Object.assign(study, await ask("library"));
-  if (study.build !== build) {
+  if (study.build !== loaded) {
     await load();
     drawPanes(true);
   }
@@ -127,7 +130,7 @@ function start() {
   on(roomy, "change", arrange);
   on(document, "keydown", onKey);
   on(window, "popstate", readAddress);
-  on(window, "focus", () => refresh().catch(() => {}));
+  on(window, "focus", () => refresh().catch((error) => tell(error.message, "warn")));
   readAddress();
 }
 
@@ -136,7 +139,7 @@ try {
   start();
   byId("opening").hidden = true;
   byId("bench").hidden = false;
-  setTimeout(warm, 300);
+  warm();
 } catch (error) {
   byId("opening").className = "note warn lines";
   write(byId("opening"), error.message);
