@@ -82,6 +82,4 @@ def main(python):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    # Or numba, which shap imports, would run this folder's coverage.py.
-    del sys.path[0]
     peer() if sys.argv[1] == "--peer" else main(sys.argv[1])

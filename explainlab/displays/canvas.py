@@ -1,6 +1,6 @@
 """Layers, and the fixed canvas on which they are stacked."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -88,8 +88,10 @@ def compose(*layers: Layer, state: Mapping[str, str] | None = None) -> alt.Layer
     _check(layers, state)
     named = _by_name(layers)
     outline, spec, inline = _outline(*((n, each.marks) for n, each in named.items() if each.marks))
-    marks = iter(outline.layer[1::2])
-    views, parts, placed, rows = [], [], {}, dict(inline)
+    marks: Iterator[Any] = iter(outline.layer[1::2])
+    views: list[Any] = []
+    placed: dict[str, Any] = {}
+    parts, rows = [], dict(inline)
     for name, layer in named.items():
         reaction = dict(layer.when), dict(layer.sets), layer.label, list(layer.shifts)
         parts.append(part := Part(layer.boxes, bool(layer.marks), layer.texts, *reaction))
