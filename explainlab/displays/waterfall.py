@@ -36,6 +36,7 @@ class _Steps(Listing):
         start, middle = self.axis.x(self.total), y + self.height / 2
         self.total += self.sheet.length(row)
         end = self.axis.x(self.total)
+        layer.box(self.axis.zero - 0.25, y, 0.5, self.height, theme.RULE)
         layer.box(start - 0.5, y, 1, self.height / 2, theme.RULE)
         layer.box(end - 0.5, middle, 1, self.height / 2, theme.RULE)
         if row.steps:
@@ -52,10 +53,6 @@ class _Steps(Listing):
     def number(self, layer: Layer, steps: int, middle: float, fill: str) -> None:
         text, x = self.frame.number(steps), self.labels + NUMBERS
         layer.text(text, x, middle, NUMBERS, bold=True, align="right", fill=fill)
-
-    def rule(self, layer: Layer, top: int, bottom: int) -> None:
-        for y in range(top + 1, bottom - 1, 5):
-            layer.box(self.axis.zero - 0.5, y, 1, 2, theme.RULE)
 
     def draw_total(self, y: int, result: str) -> None:
         layer, frame, middle = self.layer(), self.frame, y + 3 + TOTAL_HEIGHT / 2
