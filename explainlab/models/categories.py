@@ -41,7 +41,7 @@ def unordered(codebook: Codebook) -> list[int]:
 
 
 def learn_encoding(
-    table: NDArray[np.float64], labels: NDArray[np.int64], columns: Iterable[int]
+    table: NDArray[np.float64], labels: NDArray[np.integer], columns: Iterable[int]
 ) -> Encoding:
     overall, rates = float(labels.mean()), {}
     for column in columns:

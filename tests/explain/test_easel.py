@@ -1,7 +1,9 @@
 """The frozen data and models give, later, what the build gave."""
 
+import gzip
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -24,7 +26,7 @@ from explainlab.study.pool import pool_for
 from explainlab.study.protocol import Case
 from explainlab.study.settings import Condition, DesignSettings
 from explainlab.study.storage import builds
-from explainlab.study.storage.database import Database
+from explainlab.study.storage.database import FILE, Database
 from tests.support.studies import SHORT, make_study
 
 NESTED = Condition(name="nested", display="nested")
@@ -174,3 +176,15 @@ def test_a_model_that_never_predicts_the_outcome_still_fills_its_case_sets():
     assert [(len(rows), sum(cases[n].truth for n in rows)) for rows in sets] == [(8, 2)] * 4
     with pytest.raises(UserError, match="Lower model_errors"):
         matched_sets(cases, 4, 8, 3, random.Random(1))
+
+
+def test_a_build_of_the_first_release_draws_as_it_did_and_asks_for_a_rebuild(tmp_path):
+    released = Path(__file__).parents[1] / "formats" / "1" / "simulated.sqlite.gz"
+    (tmp_path / FILE).write_bytes(gzip.decompress(released.read_bytes()))
+    easel = Easel.open(tmp_path)
+    condition = easel.bench.conditions[-1]
+    row, trial = next(iter(protocol_of(tmp_path).arms[0].trials[condition.name].items()))
+    assert builds.digest(easel.draw(condition, row).svg) == trial.stimulus
+    assert (len(easel.patients), easel.can_change, easel.codebook) == (303, False, None)
+    with pytest.raises(UserError, match="Build the study again"):
+        easel.explanation(1, changes={"age": 40})
