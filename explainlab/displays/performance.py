@@ -38,7 +38,7 @@ def calibration_chart(
     note: str = "",
 ) -> alt.LayerChart:
     """One point for each bin, with its 95% interval if `low` and `high` are given."""
-    frame = _Frame("Predicted risk", "Patients with disease")
+    frame = _Frame("Predicted risk", "Patients with the outcome")
     bins = frame.plot([{"x": x, "y": y} for x, y in zip(predicted, observed, strict=True)])
     layers, key = [frame.diagonal()], ["Dashed: perfect calibration"]
     if low is not None and high is not None:
