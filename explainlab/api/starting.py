@@ -39,7 +39,7 @@ def new(
     `positive` is the value, or the values, that mean disease. `say` hears each decision, such as
     a column that was left out. `model` or `predictions` take the place of training.
     """
-    lists = [_texts(names) for names in (positive, ids, drop, keep)]
+    lists = values, linked, dropped, kept = [_texts(given) for given in (positive, ids, drop, keep)]
     if data is None and predictions is None and any([outcome, diagnosis, sheet, *lists]):
         raise UserError("These options describe a table of your own. Name it with --data FILE.")
     if data is None and model is None and predictions is None:
@@ -52,7 +52,7 @@ def new(
     from explainlab.study import drafting
 
     column = "" if outcome is None else str(outcome)
-    choices = Choices(column, lists[0], diagnosis, sheet, *lists[1:])
+    choices = Choices(column, values, diagnosis, sheet, linked, dropped, kept)
     given = {"model": model, "predictions": predictions}
     supplied = {key: value for key, value in given.items() if value is not None}
     table = Path(data) if isinstance(data, str | PathLike) else data

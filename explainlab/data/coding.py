@@ -32,7 +32,7 @@ def encode(table: TextTable, column: Column) -> NDArray[np.float64]:
     codes |= {value_key(text): code for code in column.levels for text in column.spellings(code)}
     text = table.text(column.header)
     places, distinct = text.factorize()
-    keys = [value_key(word) for word in distinct.tolist()]
+    keys = [value_key(str(word)) for word in distinct.tolist()]
     if unknown := [place for place, key in enumerate(keys) if key not in codes]:
         known = listing(text for code in column.levels for text in column.spellings(code))
         table.refuse(
@@ -40,7 +40,7 @@ def encode(table: TextTable, column: Column) -> NDArray[np.float64]:
             column.header,
             f"is none of the codebook's values ({known}). Correct it, or add it to the codebook",
         )
-    return np.array([codes[key] for key in keys], dtype=float)[places]
+    return np.array([codes[key] for key in keys], dtype=np.float64).take(places)
 
 
 def measurements(
@@ -49,7 +49,7 @@ def measurements(
     if (values := table.plain_numbers(header)) is None:
         words = [*BLANKS, *(word.lower() for word in missing)]
         blank = table.text(header).str.lower().isin(words)
-        values = table.blanking(header, blank).numbers(header).to_numpy()
+        values = table.blanking(header, blank).numbers(header).to_numpy(np.float64)
     codes = [float(value_key(word)) for word in missing if NUMBER.fullmatch(word)]
     return np.where(np.isin(values, codes), np.nan, values) if codes else values
 

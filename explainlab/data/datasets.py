@@ -55,12 +55,14 @@ class Dataset:
 
     def typical(self, feature: Column) -> str:
         """The cohort's interquartile range, or its commonest level."""
-        values = self.features[feature.name].dropna()
-        if values.empty:
+        values = self.features[feature.name].to_numpy()
+        values = values[~np.isnan(values)]
+        if not len(values):
             return self.codebook.missing
         if feature.levels:
-            return feature.text(values.mode().iloc[0])
-        return feature.span(*values.quantile([0.25, 0.75]))
+            levels, counts = np.unique(values, return_counts=True)
+            return feature.text(levels[counts.argmax()])
+        return feature.span(*np.quantile(values, [0.25, 0.75]))
 
 
 def load_dataset(

@@ -96,7 +96,7 @@ def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
                 f"{table.source} has no patient whose outcome is {level!r}. A model needs both."
             )
     if not known.all():
-        table = table.only(pd.Series(known, table.cells.index))
+        table = table.only(pd.Series(known, table.cells.index).astype(bool))
     matrix = np.empty((int(known.sum()), len(codebook.features)), order="F")
     for place, column in enumerate(codebook.features):
         matrix[:, place] = coding.encode(table, column)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO, cast
 
 import pandas as pd
 import pyarrow as pa
@@ -102,7 +103,7 @@ def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
                 yield file
             except UnicodeDecodeError as error:
                 # The error holds only the piece that was being decoded.
-                place = file.buffer.tell() - len(error.object) + error.start
+                place = cast(BinaryIO, file.buffer).tell() - len(error.object) + error.start
                 line = path.read_bytes().count(b"\n", 0, place) + 1
                 raise UserError(
                     f"{path}, line {line}: this is not UTF-8 text. "

@@ -64,7 +64,7 @@ def new(
         notes = drafted.notes if drafted else []
         if supplied:
             notes = [*notes, _adopt(directory, supplied, notes)]
-        return [*notes, *fit_design(directory, drafted and drafted.dataset, progress)]
+        return [*notes, *fit_design(directory, drafted.dataset if drafted else None, progress)]
 
 
 def _cases_among(supplied: dict[str, Any]) -> pd.DataFrame | None:

@@ -21,6 +21,7 @@ from explainlab.models.splits import FEWEST
 from explainlab.models.training import train
 from explainlab.progress import Progress
 from explainlab.study import comprehension, texts
+from explainlab.study.answerable import answerable
 from explainlab.study.case_sets import matched_sets
 from explainlab.study.cohort import study_dataset
 from explainlab.study.folder import STUDY_FILE, StudyFolder
@@ -179,7 +180,8 @@ def _questions(
     bench = Workbench(
         explanations=cases, conditions=settings.design.conditions, frame=frame, card=card
     )
-    wanted = question_types(settings)
+    usual = question_types(settings)
+    wanted, frame = answerable(usual, False, settings.design.conditions, cases[0], frame)
     shares = {
         name: np.mean([bool(comprehension.ask(name, case, frame, strings, rng)) for case in cases])
         for name in {*wanted, "direction"}
@@ -187,7 +189,7 @@ def _questions(
     for least in (0.1, ANSWERABLE, 0.9):
         types = [name for name in wanted if shares[name] >= least] or ["direction"]
         try:
-            select(bench, settings.design, types, strings, random.Random(settings.seed))
+            select(bench, settings.design, types, strings, random.Random(settings.seed), frame)
         except UserError:
             continue
         return types

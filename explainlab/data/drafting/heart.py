@@ -91,7 +91,7 @@ def _meanings(column: Profile, ours: "pd.Series[float]") -> dict[str, float] | N
     meanings = {}
     for key, codes in ours.groupby(texts):
         shares = codes.value_counts(normalize=True, dropna=False)
-        if key not in BLANKS and shares.iloc[0] >= AGREEMENT:
+        if str(key) not in BLANKS and shares.iloc[0] >= AGREEMENT:
             meanings[str(key)] = float(shares.index[0])
     return meanings if meanings.keys() == column.values.keys() else None
 

@@ -45,7 +45,7 @@ def grouped(features: Sequence[Feature]) -> list[Feature]:
             return label_of(start)
         if DEMOGRAPHIC.intersection(words_of(feature.name)):
             return "Demographics"
-        return "Other findings" if by_start or feature.levels else "Measurements"
+        return "Miscellaneous" if by_start or feature.levels else "Measurements"
 
     return [
         feature.model_copy(update={"group": group(feature, start)})
