@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -89,6 +90,7 @@ def test_what_no_page_would_send_is_refused(lab, hold):
 def test_the_ways_in(lab, hold, directory, monkeypatch):
     group, client = hold(), lab.app.test_client()
     assert client.get("/").location == "/focus/"
+    assert "leads to the focus groups" in lab.read("/")
     typed = f" {group.code[:4]}-{group.code[4:]}".lower()
     assert client.get("/focus/", query_string={"code": typed}).location == f"/focus/{group.code}"
     assert client.get("/focus/22222222").status_code == 404
@@ -127,3 +129,14 @@ def test_rehearsals_stay_apart_and_only_they_can_be_deleted_with_data(lab, hold,
     assert "pilot-G1 is deleted" in words(lab.post(f"/focus/groups/{rehearsal.code}/delete").text)
     with pytest.raises(UserError, match="--mode live"):
         focus_summary(directory, mode="pilot")
+
+
+def test_pages_keep_to_the_policy_and_to_a_path_prefix(lab, hold):
+    group = hold()
+    phone, own = Phone(lab, group), f"/lab/focus/groups/{group.code}"
+    pages = [(lab.client, path) for path in (own, f"{own}/screen", "/lab/focus/summary/live")]
+    pages += [(lab.client, "/focus/"), (lab.client, phone.address), (phone.client, phone.address)]
+    for client, path in pages:
+        page = client.get(path, base_url="http://localhost/heart/")
+        assert page.status_code == 200, path
+        assert not re.search(r'<style|\sstyle=|(href|src|action|api)="/(?!heart/)', page.text), path

@@ -13,6 +13,7 @@ def test_a_session_loses_nothing_to_reloads_or_a_killed_server(browser, director
         browser.new_context(viewport={"width": 1920, "height": 1080}) as room,
         browser.new_context(viewport={"width": 390, "height": 760}, has_touch=True) as pocket,
     ):
+        screen, phone, errors = room.new_page(), pocket.new_page(), []
         for page in (screen, phone):
             page.on("pageerror", lambda error: errors.append(error))
             page.on("dialog", lambda dialog: dialog.accept())
