@@ -5,7 +5,7 @@ from tests.support.people import answers, join
 
 VALUES = {
     **{"participant": "P001", "number": 1, "action": "erase", "mode": "live", "link_id": 1},
-    **{"first": 1, "last": 1, "source": "1-1", "start": 0, "index": 1},
+    **{"first": 1, "last": 1, "source": "1-1", "start": 0, "index": 1, "code": "ABCD2345"},
 }
 
 
@@ -51,7 +51,7 @@ def test_pages_keep_to_the_policy_and_to_a_path_prefix(sqlite_lab):
     lab.flow.record(run, answers(lab.flow, run))
     for kind in ("invitation", "pilot", "kiosk"):
         links.create(lab.database, kind)
-    slow = re.compile("report|/displays|/model|downloads/|/api/|sign-in|/csv|/sheet")
+    slow = re.compile("report|/displays|/model|downloads/|/api/|sign-in|/csv|/sheet|/focus/[gs]")
     pages = [path for method, path in lab_routes(lab.app) if method == "GET"]
     for path in (path for path in pages if not slow.search(path)):
         response = lab.client.get(path, base_url="http://localhost/heart/")
