@@ -85,24 +85,24 @@ def by_feature(table: TextTable, found: Supplied, codebook: Codebook) -> Floats:
     values = np.zeros((len(found.base), len(codebook.features)))
     for header, name in attributed(table).items():
         # A ColumnTransformer puts its step's name in front, as in num__age.
-        place = places.get(name, places.get(column_key(header.rpartition("__")[2])))
-        if place is None:
+        owner = places.get(name, places.get(column_key(header.rpartition("__")[2])))
+        if owner is None:
             raise UserError(
                 f"{table.source}, column {header!r}: the codebook has no feature {name!r}. "
                 f"Its features are: {listing(c.header for c in codebook.features)}. Rename the "
                 "column, or add the feature's values to the data and the codebook."
             )
-        values[:, place] += found.attributions[header]
+        values[:, owner] += found.attributions[header]
     return values
 
 
 def _filled(table: TextTable, column: str, values: "pd.Series[float]") -> Floats:
     table.refuse(values.isna(), column, "is no number. Fill it in")
-    return values.to_numpy(dtype=float)
+    return np.asarray(values, dtype=float)
 
 
 def _scale(table: TextTable, risk: str, probability: Floats, total: Floats) -> Scale:
-    """No number is within reach of both a risk and its log-odds, save those near 0.66."""
+    """The scale on which the sums come nearer to the risks. Every row must then fit it."""
     misses: dict[Scale, Floats] = {
         "probability": np.abs(total - probability),
         "log-odds": np.abs(expit(total) - probability),

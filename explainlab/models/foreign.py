@@ -65,7 +65,7 @@ class Foreign:
             prepared = self._prepared(matrix)
             if isinstance(self.head, BoosterHead):
                 return _for_booster(prepared, self.head)
-            return np.asarray(prepared.toarray() if sparse.issparse(prepared) else prepared, float)
+            return np.asarray(prepared.toarray() if _is_sparse(prepared) else prepared, dtype=float)
 
     def dump(self) -> bytes:
         return json.dumps(self._stated).encode() + b"\n" + self._content
@@ -125,6 +125,10 @@ def load(data: bytes, dataset: Dataset) -> Foreign:
     return Foreign(content, dataset, json.loads(positive))
 
 
+def _is_sparse(table: Any) -> bool:
+    return sparse.issparse(table)
+
+
 def _is_numeric(table: Any) -> bool:
     kinds = table.dtypes if isinstance(table, pd.DataFrame) else [table.dtype]
     return all(pd.api.types.is_numeric_dtype(kind) for kind in kinds)
@@ -136,7 +140,7 @@ def _wraps_preprocessing(estimator: Any) -> bool:
 
 
 def _for_booster(table: Any, head: BoosterHead) -> Floats:
-    if sparse.issparse(table):
+    if _is_sparse(table):
         # To XGBoost, a cell that a sparse matrix leaves out is missing, not zero.
         cells, dense = table.tocoo(), np.full(table.shape, np.nan)
         dense[cells.row, cells.col] = cells.data

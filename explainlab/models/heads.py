@@ -58,7 +58,7 @@ class BoosterHead:
 
     def log_odds(self, encoded: Floats) -> Floats:
         margin = self._booster.inplace_predict(encoded, predict_type="margin")
-        return np.asarray(margin, dtype=float) * (1 if self.positive else -1)
+        return np.asarray(margin if self.positive else -margin, dtype=float)
 
     def probability(self, encoded: Floats) -> Floats:
         risk = np.asarray(self._booster.inplace_predict(encoded), dtype=float)
@@ -83,6 +83,8 @@ class EstimatorHead:
         self.names = input_names(estimator)
         self.width = getattr(estimator, "n_features_in_", None)
         self.shallow = isinstance(estimator, BOOSTED)
+        if isinstance(estimator, (*FORESTS, GradientBoostingClassifier)):
+            _round_thresholds_down(estimator)
 
     def probability(self, encoded: Any) -> Floats:
         risks = self._estimator.predict_proba(self._named(encoded))
@@ -91,7 +93,7 @@ class EstimatorHead:
     def log_odds(self, encoded: Any) -> Floats:
         if isinstance(self._estimator, LogisticRegression) or self._logistic_trees:
             margin = self._estimator.decision_function(self._named(encoded))
-            return np.asarray(margin, dtype=float) * (1 if self.positive else -1)
+            return np.asarray(margin if self.positive else -margin, dtype=float)
         return np.asarray(logit(self.probability(encoded).clip(CERTAIN, 1 - CERTAIN)))
 
     def trees(self, scale: str) -> Any:
@@ -111,6 +113,18 @@ class EstimatorHead:
         if self.names and isinstance(encoded, np.ndarray):
             return pd.DataFrame(encoded, columns=self.names, copy=False)
         return encoded
+
+
+def _round_thresholds_down(model: Any) -> None:
+    """shap rounds thresholds to the nearest single-precision number, which can cross a value.
+
+    These trees read their input in single precision, so rounding down changes no prediction.
+    """
+    members = getattr(model, "estimators_", [model])
+    for member in members.ravel() if isinstance(members, np.ndarray) else members:
+        exact = member.tree_.threshold
+        nearest = exact.astype(np.float32)
+        exact[:] = np.where(nearest > exact, np.nextafter(nearest, np.float32("-inf")), nearest)
 
 
 def input_names(estimator: Any) -> list[str] | None:

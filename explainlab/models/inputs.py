@@ -61,7 +61,7 @@ def codes(values: "pd.Series[Any]", levels: Sequence[Any]) -> NDArray[np.float64
     places, distinct = values.factorize()
     words = [cell_text(value) for value in distinct.tolist()]
     found = [exact.get(word, known.get(value_key(word), np.nan)) for word in words]
-    return np.array([*found, np.nan])[places]
+    return np.take([*found, np.nan], places)
 
 
 def positive_class(classes: Sequence[Any], outcome: Column, stated: str | int | None) -> int:

@@ -1,5 +1,6 @@
 """Copy a user's model or predictions into a new study, and point its study file at them."""
 
+import re
 import shutil
 from os import PathLike
 from pathlib import Path
@@ -21,7 +22,9 @@ from explainlab.explain.supplied import (
     supplied,
 )
 from explainlab.models.model_files import MAX_BYTES, opened, saved
-from explainlab.study.folder import STUDY_FILE
+from explainlab.study.cohort import codebook_entries
+from explainlab.study.folder import STUDY_FILE, StudyFolder
+from explainlab.study.settings import StudySettings
 
 Table = str | PathLike[str] | pd.DataFrame
 
@@ -91,12 +94,31 @@ def _adopt_table(directory: Path, predictions: Table, document: Any) -> tuple[st
     if scale:
         document.setdefault("explanation", tomlkit.table())["scale"] = scale
         return name, f"The study shows the attributions in {name}, which add up as {scale}."
-    document.setdefault("design", tomlkit.table())["conditions"] = ["data", "prediction"]
-    document.pop("plan", None)
+    conditions = _without_bars(directory, document)
     return name, (
-        f'{name} has no attributions, so the conditions are "data" and "prediction". To show '
-        'your own images, add a condition with display = "image".'
+        f"{name} has no attributions, so the study shows only: {', '.join(conditions)}. For your "
+        'own images, add a condition with display = "image", and describe them in instructions.md.'
     )
+
+
+def _without_bars(directory: Path, document: Any) -> list[str]:
+    """Take out of the template all that speaks of contributions. Returns the conditions left."""
+    folder = StudyFolder(directory)
+    settings = folder.toml(STUDY_FILE, StudySettings)
+    valued = settings.data.file is None or bool(codebook_entries(folder, settings).features)
+    conditions = ["data", "prediction"] if valued else ["prediction"]
+    document.setdefault("design", tomlkit.table())["conditions"] = conditions
+    document.pop("plan", None)
+    document.get("checks", {}).pop("instructions", None)
+    if not valued:
+        document.get("questionnaires", {}).pop("ranking", None)
+    page = directory / "instructions.md"
+    absent = "bars" if valued else "bars|table"
+    text = re.sub(rf"(?m)^- .*\*\*({absent})\*\*.*\n(  .*\n)*", "", page.read_text("utf-8"))
+    page.write_text(
+        text.replace("The bars are arranged differently", "What you see differs"), "utf-8"
+    )
+    return conditions
 
 
 def _set_model(document: Any, key: str, name: str) -> None:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from explainlab.data.cells import TextTable
 
 FOLDER = "images"
+MAX_TEXT_BYTES = 1_000_000
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
@@ -30,6 +31,8 @@ class Pictures:
         return cls(folder, settings) if named or (folder.path / FOLDER).is_dir() else None
 
     def picture(self, pattern: str, case: int) -> Picture:
+        from explainlab.data.tables import read_text
+
         name = self._name(pattern, case)
         if not (self.folder.path / name).is_file():
             raise UserError(
@@ -38,7 +41,9 @@ class Pictures:
             )
         words = Path(name).with_suffix(".txt").as_posix()
         described = (self.folder.path / words).is_file()
-        return Picture(self.folder.file(name), self.folder.text(words) if described else "")
+        # Like the image, its words are known to the build only by their hash.
+        text = read_text(self.folder.file(words, MAX_TEXT_BYTES)) if described else ""
+        return Picture(self.folder.file(name), text)
 
     def rows(self, count: int) -> list[int] | None:
         """The cases that have an image in every image condition, if there is such a condition."""

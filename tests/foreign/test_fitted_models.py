@@ -20,11 +20,13 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from explainlab.errors import UserError
 from explainlab.explain.pipelines import method
 from explainlab.explain.shapley import attribute
+from explainlab.explain.trees import TreeShap
 from explainlab.models.foreign import Foreign, load
 from explainlab.models.model_files import opened, saved
 
@@ -115,6 +117,18 @@ def test_models_without_tree_shap_agree_with_shaps_exact_explainer(name, xy, dat
     theirs = shap.KernelExplainer(risk, table[1:14]).shap_values(table[16:18], silent=True)
     ours = attribute(adopted(estimator, dataset), table[16:18], table[1:14], "probability")
     assert np.allclose(ours.contributions, theirs, atol=1e-6)
+
+
+def test_a_value_beside_a_threshold_takes_its_own_branch(dataset):
+    x = pd.DataFrame({"lactate": [1.3, 1.7]})
+    tree = DecisionTreeClassifier().fit(x, [0, 1])
+    tree.tree_.threshold[0] = np.nextafter(1.5, 0)
+    rows = np.array([[50, 0, 1.5], [50, 0, 1.3]])
+    model = adopted(tree, dataset)
+    values = TreeShap(model.head.trees("probability"), rows[1:, 2:], "probability").values(
+        rows[:1, 2:]
+    )
+    assert values[0, 0, 1] == model.probability(rows)[0] == 1
 
 
 @pytest.mark.parametrize("suffix", ["json", "ubj"])

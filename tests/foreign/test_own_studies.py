@@ -21,6 +21,8 @@ import explainlab
 from explainlab.errors import UserError
 from explainlab.study.easel import Easel
 from explainlab.study.settings import Condition
+from tests.browser.driver import Participant
+from tests.support.server import Served
 from tests.support.studies import exported
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-display.md").read_text(encoding="utf-8")
@@ -124,7 +126,8 @@ def test_each_case_gets_its_own_image_and_only_cases_with_images_are_used(pictur
     assert Image.open(io.BytesIO(base64.b64decode(data))).getpixel((0, 0)) == (80, 90, 160)
     assert drawing.text == "A shadow <left>."
     assert "scan-" not in drawing.svg
-    assert report_of(pictured).count("data:image/jpeg") >= 1
+    assert not re.search("bars|table", (pictured / "instructions.md").read_text())
+    assert "data:image/jpeg" in report_of(pictured)
 
 
 @pytest.mark.parametrize(
@@ -183,3 +186,13 @@ def inverted(table):
 def test_a_table_that_does_not_fit_is_refused(tmp_path, patients, attributions, spoil, reason):
     with pytest.raises(UserError, match=reason):
         explainlab.new(tmp_path, data=patients, outcome="sepsis", predictions=spoil(attributions))
+
+
+def test_participants_see_the_images_under_the_security_policy(browser, pictured):
+    with Served(pictured) as server:
+        person = Participant(browser, server.url).open().consent().go_to_first_trial()
+        shot = Image.open(io.BytesIO(person.page.locator(".stimulus svg").screenshot()))
+        person.context.close()
+    _, green, blue = shot.convert("RGB").getpixel((shot.width // 2, shot.height // 2))
+    assert (green, blue) == pytest.approx((90, 160), abs=3)
+    assert person.problems == []
