@@ -52,8 +52,6 @@ function partOf(node) {
 function listen(svg, buttons, press) {
   let pointer = null;
   let clicked = false;
-  // What lies over a button, such as a label of another layer, must not take its click.
-  svg.querySelector(":scope > g")?.setAttribute("pointer-events", "none");
   for (const button of buttons) {
     const { node } = button;
     const looks = { role: "button", tabindex: 0, "aria-label": node.dataset.label, cursor: "pointer", "pointer-events": "all" };
