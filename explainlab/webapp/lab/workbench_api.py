@@ -1,6 +1,8 @@
 """What the workbench's page asks for. Each question is JSON, and 202 means: ask again."""
 
 import json
+from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from flask import Blueprint, Response, request
@@ -182,9 +184,21 @@ def _studio() -> Studio:
 
 def _edition() -> drawing.Edition:
     directory = site().directory
-    watched = [*directory.glob(STUDY_FILE), *directory.glob("*.py")]
-    stamp = max((path.stat().st_mtime_ns for path in watched if path.exists()), default=0)
-    return drawing.Edition(directory, site().flow.current_build().id, str(stamp))
+    plugins = _plugins(directory, _modified(directory / STUDY_FILE))
+    stamp = " ".join(f"{name} {_modified(directory / name)}" for name in plugins)
+    return drawing.Edition(directory, site().flow.current_build().id, stamp)
+
+
+@lru_cache(maxsize=1)
+def _plugins(directory: Path, _version: int) -> list[str]:
+    try:
+        return StudyFolder(directory).toml(STUDY_FILE, StudySettings).plugins
+    except UserError:
+        return []
+
+
+def _modified(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.is_file() else 0
 
 
 def _conditions() -> list[Condition]:

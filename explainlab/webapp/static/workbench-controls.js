@@ -110,7 +110,7 @@ function control(field, value, fallback, onChange) {
   fill(value);
   const hint = field.description && element("p", { class: "hint" }, field.description);
   if (["groups", "labels", "features"].includes(field.control)) {
-    return element("details", { class: "option long" }, element("summary", {}, field.title, reset), hint, holder);
+    return element("div", { class: "option long" }, element("details", {}, element("summary", {}, field.title), hint, holder), reset);
   }
   const name = element("span", { class: "name" }, element("label", { for: field.id }, field.title), reset);
   return element("div", { class: `option ${make === toggle ? "inline switch" : [choice, number].includes(make) ? "inline" : ""}` }, name, holder, hint);

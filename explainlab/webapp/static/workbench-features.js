@@ -4,6 +4,9 @@ import { button, element } from "./dom.js";
 import { same, study } from "./workbench-view.js";
 import { choices, count, featureList, matcher, on, paged, searchBox } from "./workbench-widgets.js";
 
+// With more features than this, only those that moved are written down.
+const SPELLED_OUT = 40;
+
 function feature(field, value, set) {
   const pairs = study.features.map(({ name, label }) => [name, label]);
   const list = element("select", { id: field.id }, ...choices([["", field.nullable ? "Default" : "Choose…"], ...pairs]));
@@ -35,11 +38,22 @@ function labels(field, value, set) {
   });
 }
 
+// A feature that the option does not list stays in the study's group.
+function completed(value) {
+  const groups = new Map(Object.entries(value).map(([name, members]) => [name, [members].flat()]));
+  const listed = new Set([...groups.values()].flat());
+  for (const [name, members] of study.groups) {
+    const staying = members.filter((member) => !listed.has(member));
+    if (staying.length) groups.set(name, [...(groups.get(name) ?? []), ...staying]);
+  }
+  return [...groups].map(([name, members]) => ({ name, members }));
+}
+
 class Groups {
   constructor(value, set) {
     this.set = set;
     this.features = new Map(study.features.map((each) => [each.name, each]));
-    this.groups = (value ? Object.entries(value) : study.groups).map(([name, members]) => ({ name, members: [members].flat() }));
+    this.groups = completed(value ?? {});
     this.picked = new Set();
     this.search = searchBox(study.features, () => this.render());
     this.all = button("", () => this.pickFound(), { class: "link" });
@@ -86,7 +100,8 @@ class Groups {
   // A group without features stays in the editor, to be filled, but is no part of the variant.
   commit() {
     const filled = this.groups.filter(({ members }) => members.length).map(({ name, members }) => [name, members]);
-    this.set(same(filled, study.groups) ? null : Object.fromEntries(filled));
+    const worthListing = (group, members) => members.filter((name) => this.features.size <= SPELLED_OUT || this.features.get(name)?.group !== group);
+    this.set(same(filled, study.groups) ? null : Object.fromEntries(filled.map(([name, members]) => [name, worthListing(name, members)])));
   }
 
   rename(group, box) {
@@ -114,7 +129,8 @@ class Groups {
     const raise = button("↑", () => this.raise(group), { class: "icon raise", "aria-label": "Move group up", title: "Move group up", disabled: group === this.groups[0] });
     const move = button("Move here", () => this.moveTo(group), { class: "move primary" });
     const chips = group.members.length ? paged(this.found(group), (each) => this.chip(each), 0, 12) : [element("span", { class: "hint" }, "Empty, so not shown.")];
-    const head = element("div", { class: "pair" }, on(name, "input", () => this.rename(group, name)), move, raise);
+    const size = element("span", { class: "hint", title: "Features in this group" }, count(group.members.length));
+    const head = element("div", { class: "pair" }, on(name, "input", () => this.rename(group, name)), size, move, raise);
     const box = element("div", { class: "group" }, head, element("div", { class: "chips" }, ...chips));
     this.boxes.set(group, box);
     on(box, "dragover", (event) => event.preventDefault());

@@ -11,6 +11,8 @@ const FEW = 20;
 let patient, shown;
 const key = (changes) => JSON.stringify([patient.case, changes, study.build]);
 
+const rounded = (value, decimals) => Number(value.toFixed(decimals));
+
 function category({ levels }, id, value, set) {
   const list = element("select", { id }, ...choices([...levels, ["", study.missing]]));
   list.value = value ?? "";
@@ -18,9 +20,9 @@ function category({ levels }, id, value, set) {
 }
 
 function measurement({ low, high, decimals }, id, value, set) {
-  const box = element("input", { type: "number", id, step: "any", value, placeholder: "None" });
+  const box = element("input", { type: "number", id, step: "any", value: value === null ? null : rounded(value, decimals), placeholder: "None" });
   const step = 10 ** -decimals;
-  const slider = element("input", { type: "range", min: (Math.floor(low / step) * step).toFixed(decimals), max: high, step, value, tabindex: -1, "aria-hidden": "true" });
+  const slider = element("input", { type: "range", min: (Math.floor(low / step) * step).toFixed(decimals), max: high + step / 2, step: step.toFixed(decimals), value, tabindex: -1, "aria-hidden": "true" });
   on(slider, "input", () => set(Number((box.value = slider.value))));
   on(box, "input", () => {
     if (box.validity.badInput) return;
@@ -31,7 +33,7 @@ function measurement({ low, high, decimals }, id, value, set) {
 }
 
 function row(feature) {
-  const { name, label, unit, levels, low, high, value: recorded, text } = feature;
+  const { name, label, unit, levels, low, high, decimals, value: recorded, text } = feature;
   const [id, holder, warning] = [`value-${feature.index}`, element("div", { class: "input" }), element("p", { class: "hint poor" })];
   const fill = (value) => holder.replaceChildren((levels.length ? category : measurement)(feature, id, value, set));
   const reset = button(`was ${text}`, () => {
@@ -44,7 +46,7 @@ function row(feature) {
     reset.hidden = value === recorded;
     node.classList.toggle("changed", !reset.hidden);
     warning.hidden = reset.hidden || levels.length > 0 || value === null || (value >= low && value <= high);
-    write(warning, `The explained patients range from ${low} to ${high}.`);
+    write(warning, `The explained patients range from ${rounded(low, decimals)} to ${rounded(high, decimals)}.`);
   }
   function set(value) {
     const changes = { ...view.changes, [name]: value };
