@@ -21,6 +21,7 @@ import explainlab
 from explainlab.errors import UserError
 from explainlab.study.easel import Easel
 from explainlab.study.settings import Condition
+from explainlab.webapp.lab.drawing import Edition, catalogue
 from tests.browser.driver import Participant
 from tests.support.server import Served
 from tests.support.studies import exported
@@ -196,3 +197,9 @@ def test_participants_see_the_images_under_the_security_policy(browser, pictured
     _, green, blue = shot.convert("RGB").getpixel((shot.width // 2, shot.height // 2))
     assert (green, blue) == pytest.approx((90, 160), abs=3)
     assert person.problems == []
+
+
+def test_the_workbench_offers_the_docs_display_with_its_control(modelled):
+    offered = {d["name"]: d for d in catalogue(Edition(modelled, 1, ""))["displays"]}
+    assert offered["lollipop"]["schema"]["properties"]["top"]["maximum"] == 8
+    assert "image" not in offered
