@@ -63,8 +63,8 @@ class Column(BaseModel, frozen=True, extra="forbid"):
 
     def span(self, low: float, high: float) -> str:
         """A range with its unit, or one number if both ends print alike."""
-        ends = dict.fromkeys(f"{end:.{self.decimals}f}" for end in (low, high))
-        return f"{'–'.join(ends)} {self.unit}".strip()
+        ends = dict.fromkeys(f"{end:z.{self.decimals}f}".replace("-", "−") for end in (low, high))
+        return f"{(' to ' if low < 0 else '–').join(ends)} {self.unit}".strip()
 
 
 class Codebook(BaseModel, frozen=True, extra="forbid"):

@@ -10,7 +10,6 @@ import numpy as np
 import tomlkit
 
 from explainlab.data.datasets import Dataset
-from explainlab.displays.frame import frame_for
 from explainlab.errors import UserError
 from explainlab.explain.explainer import Explainer
 from explainlab.explain.source import Source
@@ -20,16 +19,14 @@ from explainlab.models.sampling import one_row_each, sample
 from explainlab.models.splits import FEWEST
 from explainlab.models.training import train
 from explainlab.progress import Progress
-from explainlab.study import comprehension, texts
-from explainlab.study.answerable import answerable
+from explainlab.study import texts
 from explainlab.study.case_sets import matched_sets
 from explainlab.study.cohort import study_dataset
+from explainlab.study.drafting_questions import Questions
 from explainlab.study.folder import STUDY_FILE, StudyFolder
-from explainlab.study.pool import pool_for
 from explainlab.study.protocol import Case
-from explainlab.study.selection import question_types, select
+from explainlab.study.selection import question_types
 from explainlab.study.settings import DesignSettings, StudySettings
-from explainlab.study.workbench import Workbench
 
 LARGE_CELLS = 500_000
 SMALL_CLASS = 60
@@ -37,7 +34,6 @@ SMALL_CLASS = 60
 GENTLE = {"min_child_weight": 1, "gamma": 0}
 GENTLEST = {"min_child_weight": 0, "gamma": 0, "subsample": 1, "colsample_bytree": 1}
 PLENTY = 100
-ANSWERABLE = 0.5
 
 Changes = dict[str, dict[str, Any]]
 """New values, by the study file's table and key."""
@@ -150,7 +146,8 @@ def _fills(cases: dict[int, Case], design: DesignSettings) -> bool:
 def _design(
     source: Source, card: ModelCard, settings: StudySettings, strings: dict[str, str]
 ) -> Changes:
-    cases = _cases(source, settings)
+    cases, asks = _cases(source, settings), settings.trial.task == "comprehension"
+    questions = Questions(source, card, settings, strings) if asks else None
     for design in _designs(cases, settings.design):
         numbers = design.model_dump(
             include={"trials_per_condition", "model_errors", "practice_trials"}
@@ -158,42 +155,15 @@ def _design(
         changes: Changes = {"design": numbers}
         if settings.checks.attention >= design.blocks * design.trials_per_condition:
             changes["checks"] = {"attention": 0}
-        if settings.trial.task != "comprehension":
+        if questions is None:
             return changes
-        if asked := _questions(
-            source, card, settings.model_copy(update={"design": design}), strings
-        ):
+        if asked := questions.fitting(design):
             same = asked == question_types(settings)
             return changes if same else changes | {"trial": {"questions": asked}}
     raise UserError(
         f"The {len(cases):,} patients are too few, or too much alike, for this template's "
         f"{settings.design.blocks} conditions. Add patients, or choose another --template."
     )
-
-
-def _questions(
-    source: Source, card: ModelCard, settings: StudySettings, strings: dict[str, str]
-) -> list[str] | None:
-    """The template's questions, less those that too few of these patients have an answer to."""
-    cases = source.explain_rows(pool_for(source, settings.design, settings.seed).rows)
-    frame, rng = frame_for(cases, texts.under("display.", strings)), random.Random(0)
-    bench = Workbench(
-        explanations=cases, conditions=settings.design.conditions, frame=frame, card=card
-    )
-    usual = question_types(settings)
-    wanted, frame = answerable(usual, False, settings.design.conditions, cases[0], frame)
-    shares = {
-        name: np.mean([bool(comprehension.ask(name, case, frame, strings, rng)) for case in cases])
-        for name in {*wanted, "direction"}
-    }
-    for least in (0.1, ANSWERABLE, 0.9):
-        types = [name for name in wanted if shares[name] >= least] or ["direction"]
-        try:
-            select(bench, settings.design, types, strings, random.Random(settings.seed), frame)
-        except UserError:
-            continue
-        return types
-    return None
 
 
 def _apply(path: Path, settings: StudySettings, changes: Changes) -> list[str]:

@@ -133,6 +133,9 @@ def _write_builds(
         home = folder / "builds" / f"{number}-{build.digest}"
         for name, text in build.files.items():
             if text.startswith(HASHED):
+                # An image's name may be a patient's id.
+                if name not in _named_files(build):
+                    continue
                 name, text = f"{name}.sha256", f"{text.removeprefix(HASHED)}\n"
             _write(home.joinpath("study", *_inside(name)), text)
         shown = list(_stimuli(build))
@@ -144,6 +147,11 @@ def _write_builds(
             images = builds.load_assets(connection, {row["stimulus"] for row in shown})
         for digest, image in images.items():
             _write(folder / "all-stimuli" / f"{digest}.svg", image)
+
+
+def _named_files(build: Build) -> list[str | None]:
+    data, model = (build.protocol.settings.get(table, {}) for table in ("data", "model"))
+    return [data.get("file"), model.get("file"), model.get("predictions")]
 
 
 def _stimuli(build: Build) -> Iterator[dict[str, Any]]:
