@@ -49,7 +49,7 @@ def measurements(
     if (values := table.plain_numbers(header)) is None:
         words = [*BLANKS, *(word.lower() for word in missing)]
         blank = table.text(header).str.lower().isin(words)
-        values = table.blanking(header, blank).numbers(header).to_numpy(np.float64)
+        values = np.asarray(table.blanking(header, blank).numbers(header), dtype=np.float64)
     codes = [float(value_key(word)) for word in missing if NUMBER.fullmatch(word)]
     return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
