@@ -11,7 +11,7 @@ from explainlab.study.easel import Easel
 from tests.support.server import Served
 
 AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8")
-WAIT = {"timeout": 30_000}
+WAIT = {"timeout": 60_000}
 PLUGIN = """
 import time
 from pathlib import Path

@@ -10,7 +10,7 @@ const WORDS = ["model", "confidence", "among", "layout", "tab"];
 export const study = {};
 export const view = {};
 const listeners = [];
-let editedAt = 0;
+let editedAt = -Infinity;
 let writing;
 
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
