@@ -36,7 +36,7 @@ def test_the_lab_shows_the_displays_the_model_card_and_the_report(visit, default
     assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 2
 
     page.get_by_role("link", name="Model card").click()
-    page.get_by_text("303 patients, 139 with disease").wait_for()
+    page.get_by_text("303 patients, 139 with the outcome").wait_for()
     for picture in ("ROC curve", "Calibration plot"):
         expect(page.get_by_role("img", name=picture)).to_be_visible()
 
