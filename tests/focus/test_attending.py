@@ -68,6 +68,16 @@ def test_the_discussion_cannot_change_a_first_ranking(lab, hold, directory):
     assert "1 first ranking arrived after" in lab.read("/focus/summary/live")
 
 
+def test_a_late_first_ranking_can_be_corrected(lab, hold, directory):
+    group = hold()
+    phone = Phone(lab, group)
+    go(lab, group, "discuss")  # One press too many.
+    go(lab, group, "before")
+    assert phone.rank("before", U, I, A, N) == phone.rank("before", N, A, I, U) == 200
+    (found,) = focus_summary(directory).comparisons
+    assert (found.everyone.before.mean_ranks, found.late) == ({N: 1, A: 2, I: 3, U: 4}, 1)
+
+
 def test_what_no_page_would_send_is_refused(lab, hold):
     group = hold()
     phone = Phone(lab, group)

@@ -4,6 +4,14 @@ from explainlab.study.storage.database import Database
 from tests.browser.test_accessibility import audit
 from tests.support.server import Served
 
+ROWS_NAMED = """async () => {
+  const { rowNamed } = await import("/static/focus-view.js");
+  const rows = [["a", "Wall motion, at rest"], ["b", "Wall motion, stress"], ["c", "Wall"],
+    ["d", "Wall thickness"]];
+  return ["Wall mo…stress", "Wall mo…stress: low", "Wall mo…", "Wall: 3", "Wall thickness"]
+    .map((text) => rowNamed(rows, text) ?? null);
+}"""
+
 
 def test_a_session_loses_nothing_to_reloads_or_a_killed_server(browser, directory, drawn):
     with Database(directory) as database:
@@ -41,10 +49,11 @@ def test_a_session_loses_nothing_to_reloads_or_a_killed_server(browser, director
         screen.keyboard.press("PageDown")
         phone.locator("#enlarge").tap()
         phone.locator("#large text", has_text="Chest pain").last.click()
+        # The chosen row stays when the screen moves on, even before the first letter is typed.
+        with phone.expect_response(lambda r: r.url.endswith("/now") and r.json()["place"] == 1):
+            screen.keyboard.press("ArrowRight")
+        assert phone.evaluate(ROWS_NAMED) == ["b", "b", None, "c", "d"]
         phone.get_by_label("Your comment").fill("Why does <this> count?")
-        # The draft keeps its subject when the screen moves on.
-        screen.keyboard.press("ArrowRight")
-        screen.get_by_role("heading", name="Display B").wait_for()
         phone.reload()
         phone.locator("#preview svg").wait_for()
         assert phone.input_value("#text") == "Why does <this> count?"

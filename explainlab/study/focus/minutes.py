@@ -96,9 +96,10 @@ def read(connection: sa.Connection, mode: Mode) -> Minutes:
 
 
 def _rank(member: Member, row: sa.Row[Any], script: Script) -> None:
-    """The newest ranking counts, but hearing the discussion cannot change a first ranking."""
+    """The newest ranking counts, but hearing the discussion cannot change a timely first one."""
     late = row.kind == "before" and row.furthest > script.step_of("before")
-    if not (late and "before" in member.rankings):
+    earlier = member.rankings.get(row.kind)
+    if not late or earlier is None or earlier.late:
         names = [script.names[place] for place in row.content["places"]]
         member.rankings[row.kind] = Ranked(variants=names, late=late)
 

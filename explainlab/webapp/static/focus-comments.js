@@ -3,9 +3,12 @@
 import { button, element } from "./dom.js";
 import { byId, enlarge, say } from "./focus-view.js";
 
+// How long the subject waits for somebody who has touched the form, but typed nothing yet.
+const THINKING_MS = 20_000;
+
 export class Comments {
   constructor(link, plan) {
-    Object.assign(this, { link, plan, text: byId("text"), row: byId("row") });
+    Object.assign(this, { link, plan, text: byId("text"), row: byId("row"), heldUntil: 0 });
     this.targets = [...plan.letters, null].map((letter, index) => {
       const place = letter && index;
       const node = button(letter ?? say("all_displays"), () => this.choose(place), { "aria-label": this.nameOf(place) });
@@ -17,6 +20,7 @@ export class Comments {
     this.aim(draft ?? plan.now);
     for (const field of [this.text, this.row]) field.addEventListener("input", () => this.remember());
     for (const id of ["preview", "enlarge"]) byId(id).addEventListener("click", () => this.enlarge());
+    for (const kind of ["click", "input"]) byId("commenting").addEventListener(kind, () => this.hold());
     byId("commenting").addEventListener("submit", (event) => this.send(event));
   }
 
@@ -35,7 +39,18 @@ export class Comments {
   follow({ kind, patient, place }) {
     // Closing remarks are about no patient in particular.
     this.screen = { patient: ["after", "end"].includes(kind) ? null : patient, place };
-    if (!this.drafting && !byId("enlarged").open) this.aim(this.screen);
+    this.behind = true;
+  }
+
+  hold() {
+    this.heldUntil = Date.now() + THINKING_MS;
+  }
+
+  // The subject never changes under somebody's fingers, and never stays behind once they let go.
+  catchUp() {
+    if (!this.behind || this.drafting || byId("enlarged").open || Date.now() < this.heldUntil) return;
+    this.behind = false;
+    this.aim(this.screen);
   }
 
   choose(place) {
@@ -57,6 +72,7 @@ export class Comments {
   enlarge() {
     enlarge(this.picture, this.nameOf(this.subject.place), (row) => {
       this.row.value = row;
+      this.hold();
       this.remember();
       this.text.focus();
     });
@@ -77,12 +93,13 @@ export class Comments {
     if (!this.drafting) return;
     const comment = { kind: "comment", ...this.draft };
     this.text.value = "";
+    Object.assign(this, { behind: true, heldUntil: 0 });
     this.link.send(comment);
     this.remember();
-    this.aim(this.screen);
   }
 
   draw() {
+    this.catchUp();
     const mine = [...this.link.remarks.values()].filter(({ remark }) => remark.kind === "comment").reverse();
     const states = mine.map(({ state }) => state).join();
     if (states === this.drawn) return;

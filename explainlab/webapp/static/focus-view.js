@@ -10,6 +10,17 @@ export function say(key, values = {}) {
   return words[key].replace(/\{(\w*)\}/g, (whole, name) => values[name] ?? whole);
 }
 
+// A label may be followed by its value, and may have lost its middle or its end to an ellipsis.
+export function rowNamed(rows, text) {
+  const [start, rest] = text.split("…");
+  const whole = rows.filter(([, label]) => text.startsWith(label)).sort(([, a], [, b]) => b.length - a.length);
+  if (rest === undefined) return whole[0]?.[0];
+  const ends = (label) => !rest || [...rest.matchAll(/: |$/g)].some(({ index }) => label.endsWith(rest.slice(0, index)));
+  const cut = rows.filter(([, label]) => label.startsWith(start) && ends(label));
+  // Among several, a guess could put the comment on the wrong row.
+  return cut.length > 1 ? undefined : (cut[0] ?? whole[0])?.[0];
+}
+
 // With `onRow`, a tap on a row's name chooses that row.
 export function enlarge(picture, title, onRow) {
   const [dialog, large] = [byId("enlarged"), byId("large")];
@@ -24,12 +35,10 @@ export function enlarge(picture, title, onRow) {
       return box.width && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
     })?.textContent;
     if (!onRow || !text || target.closest("[role=button]")) return;
-    // A label may be followed by its value, or cut short.
-    const named = picture.rows.filter(([, label]) => text.startsWith(label) || (text.endsWith("…") && label.startsWith(text.slice(0, -1))));
-    const [row] = named.sort(([, a], [, b]) => b.length - a.length);
+    const row = rowNamed(picture.rows, text);
     if (!row) return;
     dialog.close();
-    onRow(row[0]);
+    onRow(row);
   };
   dialog.showModal();
   // The variants differ on the right; the patient's table on the left is the same in all.
