@@ -17,3 +17,5 @@ class Attribution(NamedTuple):
     base: Floats
     contributions: Floats
     output: Floats
+    unsummed: tuple[int, ...] = ()
+    """The rows whose tree SHAP values did not add up, and that were explained another way."""

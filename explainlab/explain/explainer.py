@@ -97,6 +97,7 @@ class Explainer(Source):
             for start in range(0, len(own), BATCH):
                 batch = own[start : start + BATCH].tolist()
                 found = self._attributor(fold, scale)(self.table[batch])
+                self.unsummed.update(batch[i] + 1 for i in found.unsummed)
                 for i, index in enumerate(batch):
                     values, risk = self.table[index], self.probability[index]
                     done[index] = self._worded(index, values, risk, scale, found, i)

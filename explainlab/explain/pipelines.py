@@ -59,14 +59,19 @@ class ForeignShap:
         self._owners = _owners(model)
 
     def __call__(self, cases: Floats) -> Attribution:
-        output, values = self._predict(cases), np.full(cases.shape, np.nan)
-        for way in (self._by_trees, self._by_columns, self._by_features):
-            # shap misreads some trees, such as those that round a threshold differently.
-            left = ~(np.abs(output - values.sum(axis=1) - self._mean) <= TOLERANCE)
-            if left.any() and (found := way(cases[left])) is not None:
+        output, trees = self._predict(cases), self._by_trees(cases)
+        values = np.full(cases.shape, np.nan) if trees is None else trees
+
+        def amiss() -> NDArray[np.intp]:
+            return np.flatnonzero(~(np.abs(output - values.sum(axis=1) - self._mean) <= TOLERANCE))
+
+        # shap misreads some trees, such as those that round a threshold differently.
+        unsummed = () if trees is None else tuple(amiss().tolist())
+        for way in (self._by_columns, self._by_features):
+            if len(left := amiss()) and (found := way(cases[left])) is not None:
                 values[left] = found
         # The base takes up the rounding, so that the sum is exactly what the model said.
-        return Attribution(output - values.sum(axis=1), values, output)
+        return Attribution(output - values.sum(axis=1), values, output, unsummed)
 
     def _by_trees(self, cases: Floats) -> Floats | None:
         if self._owners is None or not _has_tree_shap(self._model, self._scale):

@@ -24,6 +24,8 @@ class Source(ABC):
         """Every row's risk, in data order."""
         self.scale = scale
         self.table: Floats = dataset.features.to_numpy(dtype=float)
+        self.unsummed: set[int] = set()
+        """The rows so far that tree SHAP could not explain."""
 
     @abstractmethod
     def explain_rows(

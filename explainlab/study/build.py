@@ -2,6 +2,7 @@
 
 import random
 from importlib import import_module
+from typing import Any
 
 from explainlab.data.datasets import Dataset
 from explainlab.displays.frame import frame_for
@@ -54,7 +55,7 @@ def freeze(
         types, asking = answerable(types, named, shown, bench.explanations[0], bench.frame)
     rng = random.Random(settings.seed)
     with folder.blaming("design"):
-        chosen = select(bench, design, types, strings, rng, asking)
+        chosen = select(bench, design, types, strings, rng, asking, settings.seed)
     conditions = [condition.name for condition in design.conditions]
     orders = (within_cells if design.assignment == "within" else between_cells)(conditions, rng)
     cells = [cell for cell in orders for _ in arms]
@@ -64,7 +65,7 @@ def freeze(
         frozen_arms = _arms(arms, pages, trials, chosen, progress)
     protocol = Protocol(
         **settings.model_dump(include={"title", "language", "seed"}),
-        settings=settings.model_dump(mode="json", exclude={"plan"}),
+        settings=_recorded(settings),
         plan=settings.plan.model_dump(mode="json") if settings.plan else None,
         facts=facts(settings, bench, cells, pages.questionnaires),
         versions={name: import_module(name).__version__ for name in LIBRARIES},
@@ -86,6 +87,13 @@ def freeze(
         workbench=_stored(bench, source, chosen, trials.assets),
     )
     return protocol, trials.assets
+
+
+def _recorded(settings: StudySettings) -> dict[str, Any]:
+    recorded = settings.model_dump(mode="json", exclude={"plan"})
+    if settings.data.file:
+        del recorded["data"]["dataset"]
+    return recorded
 
 
 def _check_names(folder: StudyFolder, settings: StudySettings) -> None:
@@ -124,6 +132,8 @@ def _workbench(
     pool = pool_for(source, settings.design, settings.seed, pictured)
     with folder.blaming("model"):
         explanations = source.explain_rows(pool.rows, progress=progress)
+    if source.unsummed:
+        card = card.model_copy(update={"method": _with_exceptions(card, source, len(pool.rows))})
     with folder.blaming("data"):
         frame = frame_for(explanations, texts.under("display.", strings))
     return Workbench(
@@ -134,6 +144,13 @@ def _workbench(
         patients=pool.patients,
         codebook=source.dataset.codebook,
         can_change=source.can_change and pictured is None,
+    )
+
+
+def _with_exceptions(card: ModelCard, source: Source, explained: int) -> str:
+    return (
+        f"{card.method} (for {len(source.unsummed)} of the {explained} patients explained, these "
+        "did not add up, and were replaced by Shapley values from the model's own predictions)"
     )
 
 

@@ -58,7 +58,8 @@ def new(
         drafted = None
         if data is not None:
             name, table = _take_in(directory, name, data, choices)
-            drafted = draft(table, replace(choices, featureless="predictions" in supplied))
+            featureless, fitted = "predictions" in supplied, "model" in supplied
+            drafted = draft(table, replace(choices, featureless=featureless, fitted=fitted))
             del table
             _write(directory, list(files), name, drafted)
         notes = drafted.notes if drafted else []
@@ -150,7 +151,8 @@ def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None
         (directory / page).write_text(text, encoding="utf-8")
     if not (directory / IGNORED).exists():
         (directory / IGNORED).write_text(
-            f"# These hold patients' data.\n/{name}\n/study.sqlite*\n", "utf-8"
+            f"# These hold patients' data.\n/{name}\n/predictions.*\n/model.*\n/study.sqlite*\n",
+            "utf-8",
         )
 
 

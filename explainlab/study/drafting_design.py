@@ -13,7 +13,6 @@ from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.explain.explainer import Explainer
 from explainlab.explain.source import Source
-from explainlab.models.card import ModelCard, model_card
 from explainlab.models.interface import THRESHOLD
 from explainlab.models.sampling import one_row_each, sample
 from explainlab.models.splits import FEWEST
@@ -49,16 +48,16 @@ def fit_design(directory: Path, dataset: Dataset | None, progress: Progress) -> 
     if settings.model.supplied:
         from explainlab.study import own_model
 
-        source, card = own_model.source(folder, settings, dataset, progress)
+        source, _ = own_model.source(folder, settings, dataset, progress)
     else:
-        changes["model"], source, card = _model(dataset, settings, progress)
-    changes |= _design(source, card, settings, strings)
+        changes["model"], source = _model(dataset, settings, progress)
+    changes |= _design(source, settings, strings)
     return _apply(directory / STUDY_FILE, settings, changes)
 
 
 def _model(
     dataset: Dataset, settings: StudySettings, progress: Progress
-) -> tuple[dict[str, Any], Source, ModelCard]:
+) -> tuple[dict[str, Any], Source]:
     outcome = dataset.outcome.to_numpy()[one_row_each(dataset.patients, settings.seed)]
     counts = np.bincount(outcome, minlength=2)
     if (fewest := int(counts.min())) < FEWEST:
@@ -93,7 +92,7 @@ def _part_of(dataset: Dataset, seed: int) -> Dataset:
 
 def _first_that_trains(
     dataset: Dataset, settings: StudySettings, tried: list[dict[str, Any]], progress: Progress
-) -> tuple[dict[str, Any], Source, ModelCard]:
+) -> tuple[dict[str, Any], Source]:
     for changes in tried:
         try:
             trained = train(
@@ -102,7 +101,7 @@ def _first_that_trains(
         except UserError:
             continue
         explainer = Explainer.of_folds(dataset, trained, settings.explanation.scale)
-        return changes, explainer, model_card(dataset, trained)
+        return changes, explainer
     raise UserError(
         "No feature tells the two outcomes apart, so a model would give every patient the same "
         "risk. Check --outcome, and add features."
@@ -143,11 +142,9 @@ def _fills(cases: dict[int, Case], design: DesignSettings) -> bool:
     return True
 
 
-def _design(
-    source: Source, card: ModelCard, settings: StudySettings, strings: dict[str, str]
-) -> Changes:
+def _design(source: Source, settings: StudySettings, strings: dict[str, str]) -> Changes:
     cases, asks = _cases(source, settings), settings.trial.task == "comprehension"
-    questions = Questions(source, card, settings, strings) if asks else None
+    questions = Questions(source, settings, strings) if asks else None
     for design in _designs(cases, settings.design):
         numbers = design.model_dump(
             include={"trials_per_condition", "model_errors", "practice_trials"}

@@ -271,3 +271,31 @@ def test_what_is_no_parquet_file_is_refused(tmp_path):
     (tmp_path / "t.parquet").write_text("age,stroke\n")
     with pytest.raises(UserError, match="cannot be read as Parquet"):
         own.read_patients(tmp_path / "t.parquet", ["stroke"])
+
+
+@pytest.mark.parametrize(
+    ("name", "choices"),
+    [("patient_id", {"drop": ["patient_id"]}), ("Full name", {})],
+)
+def test_a_patients_visits_stay_together_whatever_becomes_of_the_id(name, choices):
+    people = [f"{a}ith, {b}an" for a in "ABCDEFGH" for b in "KLMNO"]
+    visits = BASE.assign(**{name: np.repeat(people, 3)})
+    patients = drafted(visits, **choices).dataset.patients.reshape(-1, 3)
+    assert (patients == patients[:, :1]).all()
+
+
+@pytest.mark.parametrize("dropped", [[], ["oldpeak"]])
+def test_an_inverted_heart_table_is_known_under_other_names(dropped):
+    heart = load_dataset()
+    copy = heart.features.drop(columns=dropped).reset_index(drop=True)
+    copy.columns = [f"finding {letter}" for letter in "abcdefghijklm"[: copy.shape[1]]]
+    copy["heart_disease"] = 1 - heart.outcome.to_numpy()
+    with pytest.raises(UserError, match="give --positive 0"):
+        drafted(copy, "heart_disease")
+    assert drafted(copy, "heart_disease", positive=["0"]).dataset.outcome.sum() == 139
+
+
+def test_a_fitted_model_gets_both_a_missing_code_and_an_empty_cell_as_they_are():
+    frame = BASE.assign(glucose=[0.0, np.nan, *range(80, 78 + N)])
+    dataset = drafted(frame, fitted=True).dataset
+    np.testing.assert_array_equal(dataset.original(dataset.features).glucose, frame.glucose)

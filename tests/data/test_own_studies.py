@@ -1,5 +1,6 @@
 import re
 import shutil
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import numpy as np
@@ -10,7 +11,7 @@ from click.testing import CliRunner
 import explainlab
 from explainlab.cli.starting import new
 from explainlab.errors import UserError
-from explainlab.study import scaffold, texts
+from explainlab.study import scaffold, selection, texts
 from explainlab.study.changes import design_changes
 from explainlab.study.cohort import study_dataset
 from explainlab.study.folder import StudyFolder
@@ -128,3 +129,20 @@ def test_a_refusal_leaves_the_folder_as_it_was(tmp_path):
         with pytest.raises(UserError, match="6 positive and 6 negative"):
             explainlab.new(directory, data=tmp_path / "data.csv", outcome="stroke")
     assert [path.name for path in tmp_path.iterdir()] == ["data.csv"]
+
+
+def test_cases_without_a_clear_answer_give_way_to_others_of_their_kind(monkeypatch):
+    monkeypatch.setattr(selection, "ask", lambda name, case, *_: case.case % 5 == 0)
+    explained = [
+        SimpleNamespace(
+            case=i, truth=i % 2, prediction=i // 2 % 2, probability=0.2 + i // 2 % 2 / 2
+        )
+        for i in range(400)
+    ]
+    design = StudySettings().design.model_copy(update={"model_errors": 2})
+    clear = selection.ClearCases(explained, None, {})
+    *sets, practice = next(clear.draws(design, ["direction"], 1))
+    rows = [row for rows in (*sets, practice) for row in rows]
+    assert len(set(rows)) == design.blocks * design.trials_per_condition + design.practice_trials
+    assert all(row % 5 == 0 for row in rows)
+    assert {sum(row % 2 != row // 2 % 2 for row in rows) for rows in sets} == {2}

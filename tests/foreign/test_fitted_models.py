@@ -84,7 +84,7 @@ def test_risks_are_the_models_own_and_contributions_add_up_to_them(name, xy, dat
     risk = estimator.predict_proba(x)[:, 1]
     assert np.allclose(model.probability(table), risk, atol=1e-6)
     for scale, link in (("probability", np.asarray), ("log-odds", expit)):
-        base, contributions, _ = attribute(model, table[:2], table[5:20], scale)
+        base, contributions, *_ = attribute(model, table[:2], table[5:20], scale)
         assert contributions.shape == (2, 3)
         assert np.allclose(link(base + contributions.sum(axis=1)), risk[:2], atol=1e-5)
         assert np.ptp(base) < 2e-4

@@ -16,9 +16,11 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from xgboost import XGBClassifier
 
 import explainlab
 from explainlab.errors import UserError
+from explainlab.explain.trees import TreeShap
 from explainlab.study.easel import Easel
 from explainlab.study.settings import Condition
 from explainlab.webapp.lab.drawing import Edition, catalogue
@@ -203,3 +205,21 @@ def test_the_workbench_offers_the_docs_display_with_its_control(modelled):
     offered = {d["name"]: d for d in catalogue(Edition(modelled, 1, ""))["displays"]}
     assert offered["lollipop"]["schema"]["properties"]["top"]["maximum"] == 8
     assert "image" not in offered
+
+
+def test_patients_that_tree_shap_cannot_explain_are_counted(tmp_path, patients, monkeypatch):
+    right = TreeShap.values
+
+    def misread(self, cases):
+        return right(self, cases) + (cases[:, :1] == 79) + (cases[:, :1] < 35)
+
+    monkeypatch.setattr(TreeShap, "values", misread)
+    table = patients[["age", "lactate", "sepsis"]].drop_duplicates(["age", "lactate"])
+    model = XGBClassifier(n_estimators=3, n_jobs=1).fit(table[["age", "lactate"]], table.sepsis)
+    explainlab.new(tmp_path, data=table, outcome="sepsis", model=model)
+    redesign(tmp_path, '[design]\nconditions = ["data", "prediction"]')
+    protocol = explainlab.build(tmp_path).protocol
+    count = ((table.age == 79) | (table.age < 35)).sum()
+    assert f"for {count} of the {len(table)} patients" in protocol.facts["method"]
+    assert "dataset" not in protocol.settings["data"]
+    assert "/model.*" in (tmp_path / ".gitignore").read_text()

@@ -10,7 +10,7 @@ from explainlab.data.cells import TextTable, column_key, listing
 from explainlab.data.codebook_file import MAX_FEATURES, CodebookFile, Entry, Feature
 from explainlab.data.datasets import Dataset, load_dataset
 from explainlab.data.drafting import names, outcome, repeats, roles
-from explainlab.data.drafting.features import draft_feature, refuse_stray_text
+from explainlab.data.drafting.features import as_fitted, draft_feature, refuse_stray_text
 from explainlab.data.drafting.heart import Heart, recognise, uci_header
 from explainlab.data.drafting.leaks import gives_away
 from explainlab.data.drafting.profile import Profile
@@ -34,6 +34,8 @@ class Choices:
     keep: Sequence[str] = ()
     featureless: bool = False
     """Whether a table with no features will do, as for ready-made images."""
+    fitted: bool = False
+    """Whether a model that was fitted elsewhere will read the table."""
 
 
 @dataclass(frozen=True)
@@ -139,19 +141,23 @@ def _sort_columns(table: TextTable, choices: Choices, heart: Heart | None) -> _S
         left=dict.fromkeys(choices.drop, ASKED) | dict.fromkeys(choices.ids, roles.ID)
     )
     for place, name in enumerate(table.cells.columns.tolist()):
-        if name == choices.outcome or name in sorting.left:
+        if name == choices.outcome:
             continue
         column = Profile(table, name)
         reason = roles.reason_to_leave(column, first=place == 0)
+        # An id links a patient's rows even if the user drops it.
+        sorting.ids += [column] * (reason == roles.ID and name not in choices.keep)
+        if name in sorting.left:
+            continue
         if reason not in (roles.ID, roles.A_DATE):
             refuse_stray_text(column)
         if reason and (name not in choices.keep or reason == roles.EMPTY):
             # Spreadsheets leave columns with neither a name nor a value.
             if reason != roles.EMPTY or name != f"column_{place + 1}":
                 sorting.left[name] = reason
-            sorting.ids += [column] * (reason == roles.ID)
         else:
-            sorting.features.append((heart and heart.features.get(name)) or draft_feature(column))
+            feature = (heart and heart.features.get(name)) or draft_feature(column)
+            sorting.features.append(as_fitted(feature, column) if choices.fitted else feature)
     return sorting
 
 

@@ -56,6 +56,15 @@ def draft_feature(column: Profile) -> Feature:
     )
 
 
+def as_fitted(feature: Feature, column: Profile) -> Feature:
+    """A fitted model tells a code such as 999 from an empty cell, so the two must stay apart."""
+    if feature.levels or column.numbers is None:
+        return feature
+    words = tuple(word for word in feature.missing if not NUMERIC.fullmatch(word))
+    kinds = len(feature.missing) - len(words) + bool(np.isnan(column.numbers).any())
+    return feature if kinds < 2 else feature.model_copy(update={"missing": words})
+
+
 def refuse_stray_text(column: Profile) -> None:
     """A column of numbers with a slip in it must not turn into a category, or drop out."""
     if column.fault and len(column.counts) > 5 and column.share(NUMERIC) >= 0.9:

@@ -21,8 +21,9 @@ OTHER_NAMES = {
     **{"trestbps": "trtbps", "thalach": "thalachh", "exang": "exng"},
     **{"slope": "slp", "ca": "caa", "thal": "thall"},
 }
+FEWEST_MARKS = 4
 AGREEMENT = 0.97
-MAX_ROWS = 20_000
+MAX_ROWS, MAX_COLUMNS = 20_000, 100
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def uci_header(table: TextTable) -> tuple[str, ...]:
 
 
 def recognise(table: TextTable, outcome: Profile) -> Heart | None:
-    if "oldpeak" not in table or len(table.cells) > MAX_ROWS:
+    if len(table.cells) > MAX_ROWS or table.cells.shape[1] > MAX_COLUMNS:
         return None
     shipped = load_dataset()
     columns = {
@@ -55,9 +56,11 @@ def recognise(table: TextTable, outcome: Profile) -> Heart | None:
         for header in (name, OTHER_NAMES.get(name, name))
         if header in table
     }
-    if any(name not in columns or columns[name].numbers is None for name in FINGERPRINT):
+    columns |= _renamed(table, columns, shipped)
+    marks = [name for name in FINGERPRINT if name in columns and columns[name].numbers is not None]
+    if len(marks) < FEWEST_MARKS:
         return None
-    twins = _twins(columns, shipped)
+    twins = _twins({name: columns[name] for name in marks}, shipped)
     if len(twins) >= max(20, min(100, 0.8 * len(table.cells))):
         return _copy(columns, outcome, shipped, twins)
     if not _has_uci_codes(columns, shipped.codebook.features):
@@ -78,11 +81,26 @@ def _has_uci_codes(columns: dict[str, Profile], features: tuple[Column, ...]) ->
     return fitting and 4 in columns["cp"].distinct and set(columns["ca"].distinct) <= {0, 1, 2, 3}
 
 
+def _renamed(table: TextTable, named: dict[str, Profile], shipped: Dataset) -> dict[str, Profile]:
+    """The measurements that go by other names, known by the values that they share with ours."""
+    taken = {column.name for column in named.values()}
+    others = [Profile(table, name) for name in table.cells.columns if name not in taken]
+    values = [(set(c.distinct), c) for c in others if c.numbers is not None]
+    found = {}
+    for name in (name for name in FINGERPRINT if name not in named):
+        ours = set(shipped.features[name])
+        shares = [len(ours & theirs) / len(ours | theirs) for theirs, _ in values]
+        if max(shares, default=0) >= 0.5:
+            found[name] = values.pop(int(np.argmax(shares)))[1]
+    return found
+
+
 def _twins(columns: dict[str, Profile], shipped: Dataset) -> pd.DataFrame:
     """The shipped row of each patient that has one, by position in the file."""
-    theirs = pd.DataFrame({name: columns[name].numbers for name in FINGERPRINT})
-    ours = shipped.features.assign(outcome=shipped.outcome).drop_duplicates(FINGERPRINT, keep=False)
-    return theirs.reset_index().merge(ours, on=FINGERPRINT).set_index("index")
+    theirs = pd.DataFrame({name: columns[name].numbers for name in columns})
+    marks = list(columns)
+    ours = shipped.features.assign(outcome=shipped.outcome).drop_duplicates(marks, keep=False)
+    return theirs.reset_index().merge(ours, on=marks).set_index("index")
 
 
 def _meanings(column: Profile, ours: "pd.Series[float]") -> dict[str, float] | None:

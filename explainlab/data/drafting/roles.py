@@ -99,6 +99,8 @@ def _reason_in_text(column: Profile) -> str | None:
     count, rows = len(column.counts), len(column.filled)
     varied = count > MAX_LEVELS and len(column.values) > MAX_LEVELS
     varied = varied or (count > 5 and 2 * count > rows)
+    if varied and "".join(column.words) in ("name", "fullname", "email", "emailaddress"):
+        return ID
     if set(column.words) & PERSONAL and varied:
         return "personal details"
     if varied and column.share(WITH_UNIT) > 0.9 and column.share(PADDED) == 0:
