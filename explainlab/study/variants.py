@@ -1,6 +1,7 @@
 """Variants that a designer saved by name, and their way into the study file."""
 
 import codecs
+import json
 import shutil
 import tempfile
 import threading
@@ -45,6 +46,12 @@ def named(name: object, display: object, options: object) -> Condition:
         ) from None
 
 
+def design_of(variant: Condition) -> str:
+    """Equal if the settings are. The order of options means nothing, but that of groups does."""
+    options = variant.model_dump(mode="json")["options"]
+    return json.dumps([variant.display, sorted(options.items())])
+
+
 def saved(directory: Path) -> list[Condition]:
     if not (directory / VARIANTS_FILE).is_file():
         return []
@@ -86,7 +93,7 @@ def add_condition(directory: Path, variant: Condition) -> None:
         entry = _entry(variant)
         for condition in listed:
             if condition.name.casefold() == variant.name.casefold():
-                if repr(_entry(condition)) == repr(entry):  # The order of groups counts.
+                if (condition.name, design_of(condition)) == (variant.name, design_of(variant)):
                     return
                 raise UserError(
                     f'The study already has a condition named "{condition.name}". '

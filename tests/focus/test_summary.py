@@ -1,4 +1,5 @@
 import io
+import tomllib
 import zipfile
 from collections import Counter
 from itertools import pairwise
@@ -115,3 +116,19 @@ def test_every_command_works_on_the_template(directory, tmp_path):
     report = (tmp_path / "r" / "report.html").read_text(encoding="utf-8")
     assert "Simulated attendees" in report
     assert (tmp_path / "again" / "report.html").read_text(encoding="utf-8") == report
+
+
+def test_two_versions_of_a_variant_can_both_become_conditions(lab, hold, drawn, directory):
+    first, *others = drawn[0].variants
+    groups = {"A": ["age"], "B": ["sex"]}
+    for order in (groups, dict(reversed(groups.items()))):
+        version = first.model_copy(update={"options": {"groups": order}})
+        Phone(lab, hold(script=drawn[0].model_copy(update={"variants": [version, *others]})))
+    for name, adopted in ((first.name, 1), (f"{first.name} (version 2)", 2), (first.name, 2)):
+        assert lab.post("/focus/summary/live/adopt", variant=name).status_code == 200
+        assert lab.read("/focus/summary/live").count("A condition") == adopted
+    listed = tomllib.loads((directory / "study.toml").read_text())["design"]["conditions"][2:]
+    assert [(c["name"], *c["options"]["groups"]) for c in listed] == [
+        (first.name, "A", "B"),
+        (f"{first.name}-2", "B", "A"),
+    ]

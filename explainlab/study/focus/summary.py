@@ -1,6 +1,5 @@
 """Ranks, agreement and comments, by variant, by group and by clinical role."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
@@ -11,6 +10,7 @@ from explainlab.study.focus.minutes import Meeting, Member, Minutes, Said
 from explainlab.study.focus.script import Phase
 from explainlab.study.protocol import Mode
 from explainlab.study.settings import Condition
+from explainlab.study.variants import design_of
 
 
 class Vote(BaseModel, frozen=True):
@@ -103,8 +103,7 @@ def _versions(meetings: list[Meeting]) -> tuple[dict[str, Condition], dict[str, 
     orders: dict[str, list[str]] = {}
     for meeting in meetings:
         for variant in meeting.script.variants:
-            # Not sorted: the order of a display's groups is part of its design.
-            design = json.dumps([variant.display, sorted(variant.options.items())])
+            design = design_of(variant)
             if design not in seen[variant.name]:
                 seen[variant.name].append(design)
             version = seen[variant.name].index(design) + 1

@@ -1,6 +1,7 @@
 """The focus groups' summary, its downloads, and the way from a variant to a condition."""
 
 import io
+from itertools import count
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -28,7 +29,7 @@ def page(mode: Mode) -> str:
     summary, listed = summarise(_minutes(mode)), _conditions()
 
     def action(name: str, preferred: bool) -> str:
-        there = summary.variants[name].model_dump() in [c.model_dump() for c in listed]
+        there = _as_condition(summary.variants[name], listed) in listed
         facts = {"mode": mode, "name": name, "preferred": preferred, "there": there}
         return Markup(render_template("lab/focus_adopt.html", **facts))
 
@@ -47,12 +48,24 @@ def adopt(mode: Mode) -> ResponseReturnValue:
     variant = summarise(_minutes(mode)).variants.get(request.form.get("variant", ""))
     if variant is None:
         raise UserError("These groups ranked no such variant. Reload the summary.")
+    variant = _as_condition(variant, _conditions())
     variants.add_condition(site().directory, variant)
     flash(
         f'"{variant.name}" is now a condition in study.toml. To run the experiment, delete any '
         "[focus_group] table there, and build again."
     )
     return redirect(url_for(".page", mode=mode), 303)
+
+
+def _as_condition(variant: Condition, listed: list[Condition]) -> Condition:
+    """The condition with its design, or a new one, numbered if its name is taken."""
+    for condition in listed:
+        if variants.design_of(condition) == variants.design_of(variant):
+            return condition
+    taken = {condition.name.casefold() for condition in listed}
+    names = (variant.name if n == 1 else f"{variant.name[:37]}-{n}" for n in count(1))
+    free = next(name for name in names if name.casefold() not in taken)
+    return variant.model_copy(update={"name": free})
 
 
 @routes.get(f"{MODE}/<any(comments, data, report):kind>")
