@@ -18,6 +18,7 @@ Kind = Literal["information", "setting", "appearance"]
 
 SAMPLE = 8
 ABSENT = "–"
+EXPLAINS: tuple[Kind, str] = ("information", "Shows contributions")
 COLOUR = re.compile(r' (?:fill|stroke)="(#\w+|rgb[^"]*)"')
 TEXT = re.compile(r"<text\b[^>]*>(.*?)</text>", re.DOTALL)
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
@@ -79,7 +80,8 @@ def check(easel: Easel, variants: Mapping[str, Condition]) -> Check:
             differences.append(Difference(kind=kind, aspect=aspect, values=_told_apart(values)))
         else:
             alike.append(aspect.lower())
-    warnings += _warnings(list(found), differences)
+    explaining = [i for i, traits in enumerate(found.values()) if traits[EXPLAINS] == _trait(True)]
+    warnings += _warnings(list(found), differences, explaining)
     return Check(
         names=list(found),
         differences=differences,
@@ -111,7 +113,7 @@ def _traits(drawings: Sequence[Drawing]) -> Iterator[tuple[tuple[Kind, str], _Tr
         yield ("setting", title), _trait(dumped.get(key))._replace(chosen=chosen)
     explains = display.shows_contributions(options)
     yield ("information", "Shows the prediction"), _trait(display.shows_prediction(options))
-    yield ("information", "Shows contributions"), _trait(explains)
+    yield EXPLAINS, _trait(explains)
     yield ("information", "Responds to clicks"), _trait(" data-state=" in first.svg)
     if explains:
         yield ("information", "Unit of the contributions"), _trait(first.case.scale)
@@ -178,7 +180,11 @@ def _told_apart(values: Sequence[_Trait | None]) -> list[str]:
     return texts
 
 
-def _warnings(names: Sequence[str], differences: Sequence[Difference]) -> Iterator[str]:
+def _warnings(
+    names: Sequence[str], differences: Sequence[Difference], explaining: Sequence[int]
+) -> Iterator[str]:
+    """Explanations are held against each other: a baseline, with no options, would excuse any."""
+
     def apart(i: int, j: int, kind: Kind | None = None) -> list[Difference]:
         return [d for d in differences if kind in (None, d.kind) and d.values[i] != d.values[j]]
 
@@ -187,19 +193,30 @@ def _warnings(names: Sequence[str], differences: Sequence[Difference]) -> Iterat
         both = (d for d in apart(i, j, "setting") if ABSENT not in (d.values[i], d.values[j]))
         return [d.aspect.lower() for d in both]
 
-    pairs = list(combinations(range(len(names)), 2))
-    for i, j in pairs:
+    everyone = range(len(names))
+    for i, j in combinations(everyone, 2):
         if not apart(i, j):
             yield f"{names[i]} and {names[j]} are the same."
-    for i, name in enumerate(names if pairs else ()):
-        nearest = min((j for j in range(len(names)) if j != i), key=lambda j: len(chosen(i, j)))
-        if len(settings := chosen(i, nearest)) > 1 and (i or len(names) > 2):
+    for i, name in enumerate(names):
+        peers = explaining if i in explaining and len(explaining) > 1 else everyone
+        if len(peers) < 3 and i == peers[0]:  # Of two, the second says it for both.
+            continue
+        nearest = min((j for j in peers if j != i), key=lambda j: len(chosen(i, j)))
+        if len(settings := chosen(i, nearest)) > 1:
             yield (
-                f"{name} differs from every other in several settings at once. Even against "
+                f"{name} differs from every comparable variant in several settings. Even against "
                 f"{names[nearest]}, an effect could be due to any of: {', '.join(settings)}."
             )
-    if informing := [d.aspect.lower() for d in differences if d.kind == "information"]:
+    yield from _telling("They", everyone, differences)
+    if len(explaining) < len(names):
+        who = f"Baselines aside, {', '.join(names[i] for i in explaining)}"
+        yield from _telling(who, explaining, differences)
+
+
+def _telling(who: str, among: Sequence[int], differences: Sequence[Difference]) -> Iterator[str]:
+    informing = (d for d in differences if d.kind == "information")
+    if aspects := [d.aspect.lower() for d in informing if len({d.values[i] for i in among}) > 1]:
         yield (
-            f"They differ in what they tell, not only in how they show it: {', '.join(informing)}. "
+            f"{who} differ in what they tell, not only in how they show it: {', '.join(aspects)}. "
             "Unless that is the question, it is a confound."
         )

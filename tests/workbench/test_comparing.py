@@ -44,6 +44,14 @@ def test_subtotals_add_a_number_for_each_group_and_two_settings_are_a_confound(b
     assert "what they tell" in warnings
 
 
+def test_a_baseline_hides_no_confound_between_the_explanations(built):
+    changed = {"subtotals": True, "sort": "label"}
+    _, warnings = compare(built, base=("data", {}), a=("assessment", {}), b=("assessment", changed))
+    assert warnings.count("any of: subtotals, sort") == 1
+    assert "Baselines aside, a, b differ in what they tell" in warnings
+    assert "show it: numbers printed." in warnings
+
+
 def test_twins_the_order_of_groups_and_a_refusing_variant_are_all_noticed(built):
     groups = {"A": ["age"], "B": ["sex"]}
     found, warnings = compare(
@@ -108,6 +116,13 @@ def test_what_the_workbench_draws_is_what_the_study_freezes(lab):
     row, trial = next(iter(lab.flow.current_build().protocol.arms[0].trials["mine"].items()))
     svg = lab.ask("drawing", **variant, case=row).json["svg"]
     assert builds.digest(svg) in trial.model_dump_json()
+
+
+def test_the_workbench_opens_on_the_variants_of_the_focus_groups(lab):
+    assert lab.ask("library").json["opening"] == ["ungrouped", "nested"]
+    with (lab.site.directory / "study.toml").open("a") as file:
+        file.write('\n[focus_group]\nvariants = ["waterfall", "table"]\n')
+    assert lab.ask("library").json["opening"] == ["waterfall", "table"]
 
 
 def test_pictures_download_in_three_formats(lab):

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from explainlab.errors import UserError
 from explainlab.study import variants
+from explainlab.study.focus.choices import usual_variants
 from explainlab.study.folder import STUDY_FILE, StudyFolder
 from explainlab.study.settings import Condition, StudySettings
 from explainlab.webapp.lab import drawing, jobs
@@ -210,11 +211,20 @@ def _conditions() -> list[Condition]:
         return [Condition.model_validate(condition) for condition in built]
 
 
+def _opening() -> list[str]:
+    """What the focus groups will rank, since their study's conditions are only the baselines."""
+    try:
+        return usual_variants(StudyFolder(site().directory).toml(STUDY_FILE, StudySettings))
+    except UserError:
+        return [condition.name for condition in _conditions()]
+
+
 def _library() -> dict[str, Any]:
     edition, files = _edition(), site().flow.current_build().files
     editable = (edition.directory / STUDY_FILE).is_file()
     return {
         "conditions": [condition.model_dump(mode="json") for condition in _conditions()],
+        "opening": _opening(),
         "saved": [variant.model_dump(mode="json") for variant in variants.saved(edition.directory)],
         "stale": editable and StudyFolder(edition.directory).differs_from(files),
         "build": f"{edition.build_id} {edition.stamp}",

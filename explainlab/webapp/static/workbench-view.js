@@ -92,7 +92,7 @@ function paneFrom(text) {
 
 export function readAddress() {
   const query = new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : location.search);
-  const named = query.has("v") ? query.getAll("v") : study.conditions.map(({ name }) => name);
+  const named = query.has("v") ? query.getAll("v") : study.opening;
   const row = query.get("case") ?? "";
   Object.assign(view, Object.fromEntries(WORDS.map((word) => [word, query.get(word) ?? ""])), {
     case: /^\d{1,9}$/.test(row) ? Number(row) : study.patients[0].case,
