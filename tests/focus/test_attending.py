@@ -1,3 +1,4 @@
+import csv
 import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from explainlab import UserError, backup
-from explainlab.api.focus import focus_summary
+from explainlab.api.focus import export_focus_groups, focus_summary
 from explainlab.study.focus import attendance
 from tests.focus.room import Phone, go
 from tests.support.console import words
@@ -66,6 +67,21 @@ def test_the_discussion_cannot_change_a_first_ranking(lab, hold, directory):
     (found,) = focus_summary(directory).comparisons
     assert (found.everyone.before.firsts[U], found.late, found.preferred) == (2, 1, [])
     assert "1 first ranking arrived after" in lab.read("/focus/summary/live")
+
+
+def test_a_first_ranking_changed_too_late_is_exported_but_not_counted(lab, hold, directory):
+    group = hold()
+    phone = Phone(lab, group)
+    go(lab, group, "before")
+    assert phone.rank("before", U, I, A, N) == 200
+    go(lab, group, "discuss")
+    assert phone.rank("before", N, A, I, U) == 200
+    (found,) = focus_summary(directory).comparisons
+    assert found.everyone.before.mean_ranks == {U: 1, I: 2, A: 3, N: 4}
+    export_focus_groups(directory, directory / "out")
+    with (directory / "out/focus-rankings.csv").open(encoding="utf-8-sig") as file:
+        revised = [row["variant"] for row in csv.DictReader(file) if row["phase"] == "revised"]
+    assert revised == [N, A, I, U]
 
 
 def test_a_late_first_ranking_can_be_corrected(lab, hold, directory):

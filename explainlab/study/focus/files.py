@@ -94,11 +94,17 @@ def _rankings(minutes: Minutes, summary: Summary) -> Iterator[dict[str, Any]]:
     for meeting in minutes.meetings:
         for member in meeting.members:
             who = {"group": meeting.label, "attendee": member.label, "role": member.role}
-            for phase, ranking in member.rankings.items():
-                for rank, name in enumerate(ranking.variants, start=1):
+            orders: list[tuple[str, list[str], bool]] = []
+            for when, ranking in member.rankings.items():
+                orders += [
+                    (when, ranking.variants, ranking.late),
+                    ("revised", ranking.revised, True),
+                ]
+            for phase, names, late in orders:
+                for rank, name in enumerate(names, start=1):
                     place = meeting.script.names.index(name)
                     what = {"variant": summary.orders[meeting.label][place], "position": place + 1}
-                    yield {**who, **what, "phase": phase, "rank": rank, "late": ranking.late}
+                    yield {**who, **what, "phase": phase, "rank": rank, "late": late}
 
 
 def _displays(minutes: Minutes, summary: Summary) -> Iterator[dict[str, Any]]:

@@ -21,6 +21,8 @@ class Ranked(BaseModel):
     """Best first."""
     late: bool
     """A first ranking that reached the server after the discussion had begun."""
+    revised: list[str] = []
+    """A timely first ranking as it was changed after the discussion had begun. It never counts."""
 
 
 class Said(BaseModel):
@@ -99,8 +101,10 @@ def _rank(member: Member, row: sa.Row[Any], script: Script) -> None:
     """The newest ranking counts, but hearing the discussion cannot change a timely first one."""
     late = row.kind == "before" and row.furthest > script.step_of("before")
     earlier = member.rankings.get(row.kind)
-    if not late or earlier is None or earlier.late:
-        names = [script.names[place] for place in row.content["places"]]
+    names = [script.names[place] for place in row.content["places"]]
+    if late and earlier and not earlier.late:
+        earlier.revised = names
+    else:
         member.rankings[row.kind] = Ranked(variants=names, late=late)
 
 
