@@ -1,7 +1,7 @@
 """Boxes and text at pixel positions, for charts that compute their own layout."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, TypedDict
 from xml.etree.ElementTree import Element
 
@@ -37,6 +37,7 @@ class Text(TypedDict):
     fill: str
 
 
+@lru_cache(maxsize=8192)
 def text_width(text: str, size: int, bold: bool = False) -> float:
     """Pixels in the shipped font, before kerning. A character that it lacks counts as a square."""
     advances = _advances(700 if bold else 400)
