@@ -1,8 +1,20 @@
 """Register the displays that ship with explainlab, in the order in which they are listed."""
 
 from explainlab.displays import baselines, force, sentence, table, tornado, waterfall
+from explainlab.displays.additive import catalogue as additive
+from explainlab.displays.cohort import catalogue as cohort
+from explainlab.displays.examples import catalogue as examples
+from explainlab.displays.insides import catalogue as insides
+from explainlab.displays.profiles import catalogue as profiles
 from explainlab.displays.registry import register
 
 _FORMS = (waterfall.DISPLAY, force.DISPLAY, table.DISPLAY, sentence.DISPLAY)
-for _display in (*tornado.DISPLAYS, *_FORMS, *baselines.DISPLAYS):
+_METHODS = (
+    *additive.DISPLAYS,
+    *examples.DISPLAYS,
+    *profiles.DISPLAYS,
+    *cohort.DISPLAYS,
+    *insides.DISPLAYS,
+)
+for _display in (*tornado.DISPLAYS, *_FORMS, *baselines.DISPLAYS, *_METHODS):
     register(_display)

@@ -2,6 +2,11 @@
 
 from collections.abc import Mapping
 
+from explainlab.displays.additive import words as additive
+from explainlab.displays.cohort import words as cohort
+from explainlab.displays.examples import words as examples
+from explainlab.displays.insides import words as insides
+from explainlab.displays.profiles import words as profiles
 from explainlab.errors import UserError, suggest
 from explainlab.placeholders import PLACEHOLDER
 
@@ -61,6 +66,11 @@ WORDS = {
     "sentence_and": "and",
     "spoken_value": "{finding} (typical in cohort: {typical})",
     "spoken_bar": "{finding}, {number}",
+    **additive.WORDS,
+    **examples.WORDS,
+    **profiles.WORDS,
+    **cohort.WORDS,
+    **insides.WORDS,
 }
 
 

@@ -1,0 +1,1 @@
+"""Displays of attributions other than SHAP."""

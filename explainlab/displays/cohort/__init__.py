@@ -1,0 +1,1 @@
+"""Displays of the model's behaviour over the whole cohort."""

@@ -1,0 +1,1 @@
+"""Displays that explain by other patients, real or imagined."""

@@ -1,0 +1,1 @@
+"""Displays of one kind of model's own structure."""

@@ -1,0 +1,1 @@
+"""Displays of how the risk follows one or two findings."""
