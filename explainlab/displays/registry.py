@@ -51,6 +51,8 @@ class Display(Generic[OptionsT]):
     """None if the display does not count them."""
     stands_for: tuple[str, Mapping[str, Any]] | None = None
     """For a preset: the display and the options, as JSON values, that draw the same."""
+    misleads: str = ""
+    """When a reader would draw a wrong conclusion from it, in a sentence or two."""
 
     def parse_options(self, options: Mapping[str, Any] | None = None) -> OptionsT:
         try:

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainlab.explain.attribution import Floats
+from explainlab.explain.batches import predicted
 
 MAX_EXACT = 13_000
 """Predictions for one case, up to which every coalition is tried."""
 SAMPLED = 8_000
 """Predictions for one case beyond that, but never fewer than two walks from each background row."""
-CHUNK_CELLS = 2_000_000
 
 
 def is_exact(players: int, background_rows: int) -> bool:
@@ -90,9 +90,4 @@ class Shapley:
         return gains / len(self._orders)
 
     def _in_chunks(self, mixed: Callable[[NDArray[np.intp]], Floats], count: int) -> Floats:
-        size = max(CHUNK_CELLS // len(self._owners), 1)
-        outputs = np.empty(count)
-        for start in range(0, count, size):
-            part = np.arange(start, min(start + size, count))
-            outputs[part] = self._predict(mixed(part))
-        return outputs
+        return predicted(self._predict, count, mixed, len(self._owners))

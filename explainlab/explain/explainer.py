@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainlab.data.datasets import Dataset
-from explainlab.explain.attribution import Floats
-from explainlab.explain.result import OWN, Changes, Explanation, Request, Scale
+from explainlab.explain.attribution import Attribution, Floats
+from explainlab.explain.result import Explanation, Scale
 from explainlab.explain.shapley import Attributor, attributor
 from explainlab.explain.source import Source
-from explainlab.explain.what_if import changed
 from explainlab.models.interface import Model
 from explainlab.models.sampling import MAX_BACKGROUND, sample
 from explainlab.progress import Progress, quietly
@@ -51,12 +50,15 @@ class Explainer(Source):
         scale: Scale,
         folds: Sequence[Fold],
         fold_of: NDArray[np.intp],
+        seed: int = 0,
     ) -> None:
-        super().__init__(dataset, probability, scale)
+        super().__init__(dataset, probability, scale, seed)
         self.folds = folds
         self.fold_of = fold_of
         """For each row, the position of the fold that predicts and explains it."""
         self._attributors: dict[tuple[int, Scale], Attributor] = {}
+        self._known: dict[tuple[int, Scale], Floats] = {}
+        """For each row explained so far: its base, its output, then its SHAP values."""
 
     @classmethod
     def of_folds(cls, dataset: Dataset, trained: "Trained", scale: Scale) -> Self:
@@ -65,7 +67,7 @@ class Explainer(Source):
         for position, fitted in enumerate(trained.folds):
             fold_of[fitted.split.test] = position
             folds.append(Fold.of(fitted.model, fitted.split.train, MAX_BACKGROUND, trained.seed))
-        return cls(dataset, trained.probability, scale, folds, fold_of)
+        return cls(dataset, trained.probability, scale, folds, fold_of, trained.seed)
 
     @classmethod
     def of_model(
@@ -80,46 +82,54 @@ class Explainer(Source):
         rows = np.arange(len(dataset.outcome))
         probability = model.probability(dataset.features.to_numpy(dtype=float))
         fold = Fold.of(model, rows, background, seed)
-        return cls(dataset, probability, scale, [fold], np.zeros_like(rows))
+        return cls(dataset, probability, scale, [fold], np.zeros_like(rows), seed)
 
     @property
     def background_rows(self) -> int:
         return max(len(fold.background) for fold in self.folds)
 
-    def explain_rows(
-        self, rows: Iterable[int], request: Request = OWN, progress: Progress = quietly
-    ) -> list[Explanation]:
-        indices = np.array([self._index(row) for row in rows], dtype=np.intp)
-        scale, distinct = request.scale or self.scale, np.unique(indices)
-        done: dict[int, Explanation] = {}
-        for fold in np.unique(self.fold_of[distinct]).tolist():
-            own = distinct[self.fold_of[distinct] == fold]
+    def model_for(self, index: int) -> Model:
+        return self.folds[int(self.fold_of[index])].model
+
+    def background_for(self, index: int) -> NDArray[np.intp]:
+        return self.folds[int(self.fold_of[index])].background
+
+    def by_model(self, indices: NDArray[np.intp]) -> list[tuple[Model, NDArray[np.intp]]]:
+        folds = self.fold_of[indices]
+        return [(self.folds[f].model, indices[folds == f]) for f in np.unique(folds).tolist()]
+
+    def shap(
+        self, indices: NDArray[np.intp], scale: Scale, progress: Progress = quietly
+    ) -> Attribution:
+        wanted = indices.tolist()
+        new = np.array(sorted({i for i in wanted if (i, scale) not in self._known}), dtype=np.intp)
+        done = 0
+        for _, own in self.by_model(new):
             for start in range(0, len(own), BATCH):
                 batch = own[start : start + BATCH].tolist()
-                found = self._attributor(fold, scale)(self.table[batch])
+                found = self.shap_of(batch[0], self.table[batch], scale)
                 self.unsummed.update(batch[i] + 1 for i in found.unsummed)
-                for i, index in enumerate(batch):
-                    values, risk = self.table[index], self.probability[index]
-                    done[index] = self._worded(index, values, risk, scale, found, i)
-                progress("Explaining the cases", len(done), len(distinct))
-        return [done[index] for index in indices.tolist()]
+                rows = np.column_stack([found.base, found.output, found.contributions])
+                self._known.update({(i, scale): row for i, row in zip(batch, rows, strict=True)})
+                done += len(batch)
+                progress("Explaining the cases", done, len(new))
+        known = np.array([self._known[i, scale] for i in wanted])
+        known = known.reshape(len(wanted), 2 + self.table.shape[1])
+        return Attribution(known[:, 0], known[:, 2:], known[:, 1])
 
-    def explain(
-        self, row: int, request: Request = OWN, changes: Changes | None = None
-    ) -> Explanation:
-        if not changes:
-            return super().explain(row, request)
-        index, scale = self._index(row), request.scale or self.scale
-        values = changed(self.table[index], self.dataset.codebook, changes)
-        fold = int(self.fold_of[index])
-        (risk,) = self.folds[fold].model.probability(values[None])
-        found = self._attributor(fold, scale)(values[None])
-        return self._worded(index, values, risk, scale, found, 0)
+    def shap_of(self, index: int, matrix: Floats, scale: Scale) -> Attribution:
+        return self._attributor(int(self.fold_of[index]), scale)(matrix)
+
+    def remember(self, explanations: Iterable[Explanation]) -> None:
+        for case in explanations:
+            shares = (finding.contribution for finding in case.contributions)
+            self._known[case.case - 1, case.scale] = np.array([case.base, case.output, *shares])
 
     def warm(self) -> None:
         self.explain(1)
         for fold in range(len(self.folds)):
             self._attributor(fold, self.scale)
+        self.shap_of(0, self.table[:1], self.scale)
 
     def _attributor(self, position: int, scale: Scale) -> Attributor:
         if (position, scale) not in self._attributors:

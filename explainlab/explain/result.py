@@ -1,9 +1,15 @@
 """An explained case: all that a display may show, as plain data."""
 
+import json
 from collections.abc import Mapping
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHAP = "shap"
 
 Scale = Literal["probability", "log-odds"]
 Changes = Mapping[str, float | str | None]
@@ -15,10 +21,36 @@ class Request(BaseModel, frozen=True):
 
     scale: Scale | None = None
     """None is the study's own."""
+    method: str = SHAP
+    settings: str = "{}"
+    """As JSON, so that a request can be a key. `of` writes it."""
+
+    @classmethod
+    def of(cls, method: str, /, scale: Scale | None = None, **settings: Any) -> Self:
+        return cls(method=method, scale=scale, settings=json.dumps(settings, sort_keys=True))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The settings, with lists as tuples."""
+        pairs = json.loads(self.settings).items()
+        return {key: tuple(value) if isinstance(value, list) else value for key, value in pairs}
 
 
 OWN = Request()
 """The explanation that the study file asks for."""
+
+
+class Table(BaseModel, frozen=True):
+    """A method's result: tidy, unrounded, in plain Python values, with its clinical words."""
+
+    rows: list[dict[str, Any]]
+    facts: dict[str, Any] = {}
+    """What holds for the whole table."""
+
+    def to_pandas(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows)
 
 
 class Contribution(BaseModel, frozen=True):
@@ -49,6 +81,9 @@ class Explanation(BaseModel, frozen=True):
     """In the codebook's order."""
     groups: tuple[str, ...]
     """The assessment groups, in the order in which they are shown."""
+    method: str = SHAP
+    table: Table | None = None
+    """The result of any method but SHAP. Unless it is additive, the contributions stay SHAP's."""
 
     @property
     def prediction(self) -> int:

@@ -37,6 +37,7 @@ class _Manifest(BaseModel):
     arrays: dict[str, str]
     folds: list[_StoredFold]
     """Empty for given explanations."""
+    seed: int = 0
 
 
 def store(source: Source, put: Put) -> str:
@@ -61,7 +62,9 @@ def store(source: Source, put: Put) -> str:
     elif isinstance(source, Given):
         arrays["base"], arrays["contributions"], _ = source.attribution
     keys = {name: put(_packed_array(array)) for name, array in arrays.items()}
-    manifest = _Manifest(credit=dataset.credit, scale=source.scale, arrays=keys, folds=folds)
+    manifest = _Manifest(
+        credit=dataset.credit, scale=source.scale, arrays=keys, folds=folds, seed=source.seed
+    )
     return put(manifest.model_dump_json())
 
 
@@ -85,7 +88,7 @@ def restore(key: str, codebook: Codebook, get: Get) -> Source:
         return interface.load(fold.kind, _unpacked(get(fold.model)), dataset)
 
     folds = [Fold(partial(model, fold), np.array(fold.background)) for fold in manifest.folds]
-    return Explainer(*common, folds, arrays["fold_of"])
+    return Explainer(*common, folds, arrays["fold_of"], manifest.seed)
 
 
 def _packed(data: bytes) -> str:

@@ -121,8 +121,8 @@ def _traits(drawings: Sequence[Drawing]) -> Iterator[tuple[tuple[Kind, str], _Tr
         yield ("appearance", "Reach of running totals"), _trait(first.frame.travel)
         yield ("appearance", "Row height in pixels"), _trait(first.frame.row_height)
         yield ("appearance", "Width of the patient's table"), _trait(first.frame.table_right)
-        for key, value in display.needs(options).model_dump(mode="json", exclude={"scale"}).items():
-            yield ("information", f"Explanation: {key.replace('_', ' ')}"), _trait(value)
+    if explains or first.case.table:
+        yield ("information", "Explanation method"), _trait(first.case.method)
     yield from _measured(drawings)
 
 

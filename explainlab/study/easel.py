@@ -105,7 +105,9 @@ class Easel:
 
     @cached_property
     def source(self) -> "Source":
-        return self._open_source()
+        source = self._open_source()
+        source.remember(self.bench.explanations)
+        return source
 
     def warm(self) -> None:
         """Load what the first what-if, or the first change of scale, would wait for."""

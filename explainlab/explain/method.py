@@ -1,0 +1,64 @@
+"""What an explanation method is, and how one is found by its name."""
+
+import inspect
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, Literal
+
+from explainlab.errors import UserError, suggest
+from explainlab.explain import methods
+from explainlab.explain.result import SHAP, Request, Table
+from explainlab.explain.subjects import Cohort, Subject
+
+__all__ = ["Cohort", "Method", "Subject", "get_method", "method_names"]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    compute: Callable[..., Table]
+    """`compute(subject, **settings)`, of a `Subject` or a `Cohort` as `scope` says."""
+    scope: Literal["patient", "cohort"] = "patient"
+    kinds: tuple[str, ...] | None = None
+    """The families of model that it can look inside. None if it works on any."""
+    additive: bool = False
+    """Whether its table replaces SHAP's contributions.
+
+    It then has the columns `feature` and `contribution`, and the fact `base`.
+    """
+
+    def check_kind(self, family: str | None) -> None:
+        if self.kinds is not None and family not in self.kinds:
+            needed = " or ".join(f'"{kind}"' for kind in self.kinds)
+            this = f'is "{family}"' if family else "is of another kind"
+            raise UserError(
+                f'"{self.name}" needs a model of the kind {needed}, and this study\'s {this}. '
+                f'Write kind = "{self.kinds[0]}" under [model] in study.toml.'
+            )
+
+    def arguments(self, request: Request) -> dict[str, Any]:
+        given = request.arguments
+        known = list(inspect.signature(self.compute).parameters.values())[1:]
+        names = [parameter.name for parameter in known]
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in known):
+            for key in sorted(given.keys() - set(names)):
+                repair = suggest(key, names) if names else "It takes none."
+                raise UserError(f'The method "{self.name}" has no setting "{key}". {repair}')
+        return given
+
+
+@cache
+def method_names() -> tuple[str, ...]:
+    modules = (module.name for module in pkgutil.iter_modules(methods.__path__))
+    return (SHAP, *(name.replace("_", "-") for name in modules if not name.startswith("_")))
+
+
+def get_method(name: str) -> Method:
+    """Any but SHAP, which every source gives by itself."""
+    if name not in method_names()[1:]:
+        raise UserError(f'There is no method "{name}". {suggest(name, method_names())}')
+    method: Method = import_module(f"{methods.__name__}.{name.replace('-', '_')}").METHOD
+    return method

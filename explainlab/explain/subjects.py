@@ -1,0 +1,124 @@
+"""What a method is given: one patient or the cohort, with the models that answer for them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explainlab.data.codebook import Codebook
+from explainlab.data.datasets import Dataset
+from explainlab.errors import UserError, suggest
+from explainlab.explain.attribution import Floats
+from explainlab.explain.batches import Predict
+from explainlab.explain.result import Scale
+from explainlab.models.interface import Model
+from explainlab.models.sampling import one_row_each, sample
+
+if TYPE_CHECKING:
+    from explainlab.explain.source import Source
+
+RANKED_FROM = 500
+"""The most patients whose SHAP values rank the features..."""
+RANKED_CELLS = 30_000
+"""...and the most patients times features."""
+
+
+class Part(NamedTuple):
+    model: Model
+    predict: Predict
+    rows: NDArray[np.intp]
+
+
+def predictor(model: Model, scale: Scale) -> Predict:
+    return model.probability if scale == "probability" else model.log_odds
+
+
+@dataclass(frozen=True, eq=False)
+class _Setting:
+    """Rows count from 0."""
+
+    source: "Source"
+    scale: Scale
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.source.dataset
+
+    @property
+    def codebook(self) -> Codebook:
+        return self.source.dataset.codebook
+
+    @property
+    def table(self) -> Floats:
+        return self.source.table
+
+    @property
+    def ranked(self) -> list[int]:
+        """The features' positions, by the cohort's mean |SHAP| on the study's own scale."""
+        return self.source.cohort().ranking
+
+    def feature(self, name: str) -> int:
+        names = self.codebook.names
+        if name not in names:
+            raise UserError(f'There is no feature "{name}". {suggest(name, names)}')
+        return names.index(name)
+
+
+@dataclass(frozen=True, eq=False)
+class Subject(_Setting):
+    index: int
+    values: Floats
+    """With any what-if changes."""
+
+    @property
+    def model(self) -> Model:
+        """The one that never saw this patient."""
+        return self.source.model_for(self.index)
+
+    @cached_property
+    def background(self) -> Floats:
+        return self.table[self.source.background_for(self.index)]
+
+    def predict(self, matrix: Floats) -> Floats:
+        return predictor(self.model, self.scale)(matrix)
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng([self.source.seed, self.index + 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort(_Setting):
+    @cached_property
+    def outcome(self) -> NDArray[np.intp]:
+        return self.dataset.outcome.to_numpy(dtype=np.intp)
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.source.seed)
+
+    def rows(self, most: int) -> NDArray[np.intp]:
+        """A seeded sample in data order, with one row for a patient."""
+        return sample(self._one_each, most, self.source.seed)
+
+    def parts(self, most: int) -> list[Part]:
+        """`rows(most)`, divided among the models that never saw them."""
+        return [
+            Part(model, predictor(model, self.scale), rows)
+            for model, rows in self.source.by_model(self.rows(most))
+        ]
+
+    def attributions(self, most: int) -> tuple[NDArray[np.intp], Floats]:
+        """`rows(most)` and their SHAP values."""
+        rows = self.rows(most)
+        return rows, self.source.shap(rows, self.scale).contributions
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        most = min(RANKED_FROM, RANKED_CELLS // max(self.table.shape[1], 1))
+        sizes = np.abs(self.attributions(most)[1]).mean(axis=0)
+        return [int(position) for position in np.argsort(-sizes, kind="stable")]
+
+    @cached_property
+    def _one_each(self) -> NDArray[np.intp]:
+        return one_row_each(self.dataset.patients, self.source.seed)
