@@ -1,4 +1,4 @@
-"""Boxes and text at pixel positions, for charts that compute their own layout."""
+"""Boxes, shapes and text at pixel positions, for charts that compute their own layout."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -23,6 +23,19 @@ class Box(TypedDict):
     x2: float
     y2: float
     fill: str
+
+
+class Shape(TypedDict):
+    """An SVG path in pixels. A paint that is not used is "transparent"."""
+
+    path: str
+    fill: str
+    stroke: str
+    width: float
+    opacity: float
+    dash: list[float]
+    y: float
+    """Zero, until a layer is shifted."""
 
 
 class Text(TypedDict):
@@ -59,6 +72,24 @@ def box_marks(dataset: str) -> alt.Chart:
     return chart
 
 
+def shape_marks(dataset: str) -> alt.Chart:
+    """Draws the `Shape` rows of a named dataset."""
+    fields = _fields(
+        shape="path",
+        y="y",
+        fill="fill",
+        stroke="stroke",
+        strokeWidth="width",
+        opacity="opacity",
+        strokeDash="dash",
+    )
+    # At this size, a unit of the path is a pixel.
+    chart: alt.Chart = alt.Chart(alt.NamedData(name=dataset)).mark_point(
+        size=4, x=0, strokeCap="round", strokeJoin="round", aria=False, **fields
+    )
+    return chart
+
+
 def text_marks(dataset: str) -> alt.Chart:
     """Draws the `Text` rows of a named dataset."""
     fields = _fields(
@@ -78,6 +109,21 @@ def box_elements(boxes: Iterable[Box]) -> Iterator[Element]:
         path = f"M{x},{y}h{number(width)}v{number(height)}h{number(-width)}Z"
         if path != "M0,0h0v0h0Z":
             yield Element("path", {"d": path, **_paint(box["fill"])})
+
+
+def shape_elements(shapes: Iterable[Shape]) -> Iterator[Element]:
+    """What `shape_marks` draws."""
+    for shape in shapes:
+        paint = {"fill": "none", **_paint(shape["fill"])}
+        if shape["stroke"] != "transparent":
+            paint |= {"stroke": shape["stroke"], "stroke-width": number(shape["width"])}
+            paint |= {"stroke-linecap": "round", "stroke-linejoin": "round"}
+        if shape["dash"]:
+            paint["stroke-dasharray"] = ",".join(map(number, shape["dash"]))
+        if shape["opacity"] < 1:
+            used = [name for name in ("fill", "stroke") if paint.get(name, "none") != "none"]
+            paint |= {f"{name}-opacity": number(shape["opacity"]) for name in used}
+        yield Element("path", {"d": shape["path"], **paint})
 
 
 def text_elements(texts: Iterable[Text]) -> Iterator[Element]:

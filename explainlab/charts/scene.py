@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 import altair as alt
 
-from explainlab.charts.placed import Box, Text, box_elements, text_elements
+from explainlab.charts.placed import Box, Shape, Text, box_elements, shape_elements, text_elements
 from explainlab.charts.svg import NOT_XML, number
 
 SLOT = "placed-slot"
@@ -26,6 +26,7 @@ class Part:
     """A layer as it is drawn. `webapp/static/stimulus.js` reads what `group` writes."""
 
     boxes: Sequence[Box]
+    shapes: Sequence[Shape]
     has_marks: bool
     texts: Sequence[Text]
     when: Mapping[str, str]
@@ -81,7 +82,8 @@ class Scene:
         marks = iter(between)
         for part in self.parts:
             drawn = next(marks) if part.has_marks else []
-            children = [*box_elements(part.boxes), *drawn, *text_elements(part.texts)]
+            children = [*box_elements(part.boxes), *shape_elements(part.shapes)]
+            children += [*drawn, *text_elements(part.texts)]
             before += part.group(children, self.state)
         holder[:] = before + after
         if self.state:

@@ -8,7 +8,16 @@ from typing import Any
 import altair as alt
 
 from explainlab.charts import theme
-from explainlab.charts.placed import Align, Box, Text, box_marks, text_marks, text_width
+from explainlab.charts.placed import (
+    Align,
+    Box,
+    Shape,
+    Text,
+    box_marks,
+    shape_marks,
+    text_marks,
+    text_width,
+)
 from explainlab.charts.render import split
 from explainlab.charts.scene import Part, Scene, Shift, slot
 from explainlab.displays.frame import HEIGHT, SMALL, WIDTH
@@ -22,7 +31,7 @@ LONGEST_NAME = 100
 
 @dataclass
 class Layer:
-    """One part of a stimulus: boxes at the back, then data marks, then text."""
+    """One part of a stimulus: boxes at the back, then shapes, data marks and text."""
 
     name: str
     marks: Marks | None = None
@@ -38,9 +47,34 @@ class Layer:
     """The button's name, for screen readers."""
     shifts: Sequence[Shift] = ()
     """Each (name, value, pixels) moves the layer down while the state has that value."""
+    shapes: list[Shape] = field(default_factory=list)
 
     def box(self, x: float, y: float, width: float, height: float, fill: str) -> None:
         self.boxes.append(Box(x=x, y=y, x2=x + width, y2=y + height, fill=fill))
+
+    def shape(
+        self,
+        path: str,
+        *,
+        fill: str = "transparent",
+        stroke: str = "transparent",
+        width: float = 1,
+        opacity: float = 1,
+        dash: Sequence[float] = (),
+    ) -> None:
+        """An SVG path in pixels, with round ends and corners."""
+        if path:
+            self.shapes.append(
+                Shape(
+                    path=path,
+                    fill=fill,
+                    stroke=stroke,
+                    width=width,
+                    opacity=opacity,
+                    dash=list(dash),
+                    y=0,
+                )
+            )
 
     def panel(self, x: float, y: float, width: float, height: float) -> None:
         """A white box with a thin border."""
@@ -94,12 +128,17 @@ def compose(*layers: Layer, state: Mapping[str, str] | None = None) -> alt.Layer
     parts, rows = [], dict(inline)
     for name, layer in named.items():
         reaction = dict(layer.when), dict(layer.sets), layer.label, list(layer.shifts)
-        parts.append(part := Part(layer.boxes, bool(layer.marks), layer.texts, *reaction))
+        parts.append(
+            part := Part(layer.boxes, layer.shapes, bool(layer.marks), layer.texts, *reaction)
+        )
         own = [_boxes(f"{name}_boxes"), _texts(f"{name}_texts")]
         placed |= {f"{name}_boxes": layer.boxes, f"{name}_texts": layer.texts}
         if layer.marks:
             own.insert(1, next(marks))
             rows[f"{name}_rows"] = layer.rows
+        if layer.shapes:
+            own.insert(1, _shapes(f"{name}_shapes"))
+            placed[f"{name}_shapes"] = layer.shapes
         if part.shown(state):
             views += [_shifted(view, part.offset(state)) for view in own]
     chart = outline.copy(deep=False)
@@ -145,7 +184,7 @@ def _shifted(view: alt.Chart, pixels: float) -> alt.Chart:
 
 
 # Building Altair objects costs more than drawing them, so cases differ only in their data.
-_boxes, _texts = lru_cache(maxsize=1024)(box_marks), lru_cache(maxsize=1024)(text_marks)
+_boxes, _shapes, _texts = map(lru_cache(maxsize=1024), (box_marks, shape_marks, text_marks))
 
 
 @lru_cache(maxsize=32)
