@@ -15,7 +15,7 @@ Predict = Callable[[Floats], Floats]
 def predicted(
     predict: Predict, count: int, make: Callable[[NDArray[np.intp]], Floats], width: int
 ) -> Floats:
-    """Outputs for rows 0 to `count - 1`. `make(numbers)` builds those rows, `width` columns each."""
+    """Outputs for rows 0 to `count - 1`. `make(numbers)` builds some, `width` columns wide."""
     size = max(CHUNK_CELLS // max(width, 1), 1)
     outputs = np.empty(count)
     for start in range(0, count, size):

@@ -24,6 +24,9 @@ Put = Callable[[str], str]
 """Stores a text and returns its key."""
 Get = Callable[[str], str]
 
+COHORT = "cohort:"
+"""Before the name of each further cohort among the arrays."""
+
 
 class _StoredFold(BaseModel):
     kind: str
@@ -48,6 +51,7 @@ def store(source: Source, put: Put) -> str:
         "outcome": dataset.outcome,
         "patients": dataset.patients,
         "probability": source.probability,
+        **{COHORT + name: matrix for name, matrix in dataset.cohorts.items()},
     }
     if isinstance(source, Explainer):
         arrays["fold_of"] = source.fold_of
@@ -79,6 +83,7 @@ def restore(key: str, codebook: Codebook, get: Get) -> Source:
         codebook=codebook,
         credit=manifest.credit,
         patients=arrays["patients"],
+        cohorts={n.removeprefix(COHORT): a for n, a in arrays.items() if n.startswith(COHORT)},
     )
     common = (dataset, arrays["probability"], manifest.scale)
     if not manifest.folds:

@@ -55,6 +55,11 @@ class _Setting:
         return self.source.table
 
     @property
+    def models(self) -> list[Model]:
+        """Every fold's."""
+        return [model for model, _ in self.source.by_model(np.arange(len(self.table)))]
+
+    @property
     def ranked(self) -> list[int]:
         """The features' positions, by the cohort's mean |SHAP| on the study's own scale."""
         return self.source.cohort().ranking
@@ -94,6 +99,11 @@ class Cohort(_Setting):
     def outcome(self) -> NDArray[np.intp]:
         return self.dataset.outcome.to_numpy(dtype=np.intp)
 
+    @property
+    def probability(self) -> Floats:
+        """Every row's risk, by the model that never saw it."""
+        return self.source.probability
+
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.source.seed)
 
@@ -112,6 +122,16 @@ class Cohort(_Setting):
         """`rows(most)` and their SHAP values."""
         rows = self.rows(most)
         return rows, self.source.shap(rows, self.scale).contributions
+
+    def outside(self, matrix: Floats) -> tuple[Floats, Floats]:
+        """The risks and SHAP values of rows that no model saw. The folds take them in turn."""
+        risks, values = np.empty(len(matrix)), np.empty(matrix.shape)
+        folds = self.source.by_model(np.arange(len(self.table)))
+        for turn, (model, own) in enumerate(folds[: len(matrix)]):
+            part = slice(turn, None, len(folds))
+            risks[part] = model.probability(matrix[part])
+            values[part] = self.source.shap_of(own[0], matrix[part], self.scale).contributions
+        return risks, values
 
     @cached_property
     def ranking(self) -> list[int]:
