@@ -32,6 +32,8 @@ class Dataset:
     """A number for each case. Cases that share one must stay on one side of every split."""
     source_rows: NDArray[np.intp] | None = None
     """Each case's position among the file's rows, if some had no outcome and were left out."""
+    cohorts: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Other patients' coded findings, by their cohort's name. No model is trained on them."""
 
     def __post_init__(self) -> None:
         if not len(self.patients):

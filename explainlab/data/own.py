@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from explainlab.data import coding
-from explainlab.data.cells import TextTable, column_key
+from explainlab.data.cells import TextTable, column_key, listing
+from explainlab.data.codebook import Codebook
 from explainlab.data.codebook_file import CodebookFile
 from explainlab.data.datasets import Dataset
 from explainlab.data.patients import link
@@ -37,6 +38,30 @@ def read_dataset(table_path: Path, codebook: Path | CodebookFile) -> Dataset:
     # Arrow would keep the text's memory through the training, which cannot use it.
     pa.default_memory_pool().release_unused()
     return dataset
+
+
+def read_cohort(path: Path, codebook: Codebook, header: Sequence[str] = ()) -> NDArray[np.float64]:
+    """Other patients' coded findings. They need no outcome.
+
+    `header` names the columns of a file that has none.
+    """
+    wanted = [column.header for column in codebook.features]
+    if not wanted:
+        raise UserError("the codebook has no features to compare. Add them, or remove this cohort.")
+    table = read_patients(path, wanted[:20])
+    if not table.headed and not all(name in table for name in wanted):
+        if len(header) != (width := table.cells.shape[1]):
+            needed = f"{len(header)} ({listing(header)})" if header else "named by its header"
+            raise UserError(
+                f"{path} has no header, and {width} columns where the study's are {needed}. "
+                "Add a first row that names the columns."
+            )
+        table = with_header(table, header)
+    table.require(wanted, "Add or rename the column; its cells may be empty")
+    matrix = coded_features(table, codebook)
+    if np.isnan(matrix).all():
+        raise UserError(f"{path} holds no patient's findings. Add a row for each patient.")
+    return matrix
 
 
 def read_patients(path: Path, wanted: Sequence[str], sheet: str | None = None) -> TextTable:
@@ -97,12 +122,7 @@ def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
             )
     if not known.all():
         table = table.only(pd.Series(known, table.cells.index).astype(bool))
-    matrix = np.empty((int(known.sum()), len(codebook.features)), order="F")
-    for place, column in enumerate(codebook.features):
-        matrix[:, place] = coding.encode(table, column)
-        if (huge := np.abs(matrix[:, place]) > LARGEST).any():
-            problem = "is too large for a model. Rescale the column"
-            table.refuse(pd.Series(huge, table.cells.index), column.header, problem)
+    matrix = coded_features(table, codebook)
     cases = pd.RangeIndex(1, len(matrix) + 1, name="case")
     features = pd.DataFrame(matrix, cases, codebook.names, copy=False)
     typed = tuple(coding.with_dtype(c, table.dtypes.get(c.header)) for c in codebook.features)
@@ -115,6 +135,16 @@ def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
         link(features, ids, duplicates=entries.link_duplicates),
         source_rows=None if known.all() else np.flatnonzero(known),
     )
+
+
+def coded_features(table: TextTable, codebook: Codebook) -> NDArray[np.float64]:
+    matrix = np.empty((len(table.cells), len(codebook.features)), order="F")
+    for place, column in enumerate(codebook.features):
+        matrix[:, place] = coding.encode(table, column)
+        if (huge := np.abs(matrix[:, place]) > LARGEST).any():
+            problem = "is too large for a model. Rescale the column"
+            table.refuse(pd.Series(huge, table.cells.index), column.header, problem)
+    return matrix
 
 
 def id_codes(text: "pd.Series[str]") -> NDArray[np.intp]:

@@ -1,13 +1,16 @@
 """A study's patients and codebook: a shipped data set, or the user's own table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
 
 from explainlab.data.codebook import Codebook
 from explainlab.data.codebook_file import MAX_BYTES, CodebookFile
 from explainlab.data.datasets import Dataset, load_dataset
-from explainlab.data.own import read_dataset
+from explainlab.data.own import read_cohort, read_dataset
 from explainlab.errors import UserError
 from explainlab.study.folder import StudyFolder
 from explainlab.study.settings import StudySettings
@@ -52,7 +55,21 @@ def study_dataset(
         codebook = codebook.with_groups(
             {strings.get(f"group.{name}", name): members for name, members in given.items()}
         )
-    return replace(dataset, codebook=codebook)
+    return replace(dataset, codebook=codebook, cohorts=_cohorts(folder, settings, codebook))
+
+
+def _cohorts(
+    folder: StudyFolder, settings: StudySettings, codebook: Codebook
+) -> dict[str, NDArray[np.float64]]:
+    if settings.data.file is None:
+        header: Sequence[str] = [*codebook.names, codebook.outcome.name]
+    else:
+        header = codebook_entries(folder, settings).header
+    cohorts = {}
+    for name, file in settings.data.cohorts.items():
+        with folder.blaming("data", "cohorts", name):
+            cohorts[name] = read_cohort(folder.file(file), codebook, header)
+    return cohorts
 
 
 def _shipped(folder: StudyFolder, settings: StudySettings) -> Dataset:

@@ -20,11 +20,13 @@ from explainlab.study.focus.settings import FocusSettings
 
 # Names become CSV cells, JSON keys and R factor levels.
 Name = Annotated[str, StringConstraints(pattern=r"^[^\W\d_][\w-]{0,39}$")]
+CohortName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
 TimeLimit = Annotated[float, Field(ge=1, le=3600)]
 Fixation = Annotated[int, Field(ge=0, le=5000)]
 
 MAX_ARMS = 12
+MAX_COHORTS = 8
 
 
 class Section(BaseModel, frozen=True, extra="forbid", strict=True, allow_inf_nan=False):
@@ -38,6 +40,8 @@ class DataSettings(Section, frozen=True):
     codebook: str = "codebook.toml"
     groups: dict[str, list[str]] | None = None
     labels: dict[str, str] = {}
+    cohorts: dict[CohortName, str] = Field(default={}, max_length=MAX_COHORTS)
+    """Tables of other patients, by the name that participants see."""
 
 
 class ExplanationSettings(Section, frozen=True):
