@@ -32,6 +32,10 @@ class Column(BaseModel, frozen=True, extra="forbid"):
     """The pandas type, where the file states one."""
     categories: tuple[str | int | float | bool, ...] = ()
     """Those of a categorical type, in its own order."""
+    modifiable: bool = False
+    """Whether a counterfactual may change it."""
+    plausible: tuple[float, float] | None = None
+    """The least and the greatest value that a counterfactual may give a measurement."""
 
     @property
     def header(self) -> str:

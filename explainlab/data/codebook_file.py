@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    FiniteFloat,
+    field_validator,
+    model_validator,
+)
 
 from explainlab.data.cells import cell_text, column_key
 from explainlab.data.codebook import Codebook, Column
@@ -55,6 +62,21 @@ class Feature(Entry, frozen=True):
     unit: str = ""
     decimals: int = Field(default=0, ge=0, le=12)
     ordered: bool = True
+    modifiable: bool = False
+    plausible: tuple[FiniteFloat, ...] | None = None
+
+    @model_validator(mode="after")
+    def _plausible_is_a_range(self) -> Self:
+        if self.plausible is None:
+            return self
+        if self.levels:
+            raise ValueError(f'"{self.name}" has levels, so it has no range. Remove plausible')
+        if len(self.plausible) != 2 or self.plausible[0] >= self.plausible[1]:
+            raise ValueError(
+                f'plausible needs the least and then the greatest value of "{self.name}", '
+                "such as [90, 200]"
+            )
+        return self
 
 
 class CodebookFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):

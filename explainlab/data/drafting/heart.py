@@ -21,6 +21,7 @@ OTHER_NAMES = {
     **{"trestbps": "trtbps", "thalach": "thalachh", "exang": "exng"},
     **{"slope": "slp", "ca": "caa", "thal": "thall"},
 }
+CARRIED = {"label", "description", "unit", "decimals", "modifiable", "plausible"}
 FEWEST_MARKS = 4
 AGREEMENT = 0.97
 MAX_ROWS, MAX_COLUMNS = 20_000, 100
@@ -148,7 +149,7 @@ def _feature(ours: Column, theirs: Profile, shipped: Dataset, codes: dict[str, f
     if ours.name in ("chol", "trestbps") and 0 in theirs.distinct:
         missing.append("0")
     return Feature(
-        **ours.model_dump(include={"label", "description", "unit", "decimals"}),
+        **ours.model_dump(include=CARRIED),
         name=theirs.name,
         group=shipped.codebook.group_of(ours.name),
         levels={code: text for code, text in ours.levels.items() if code in written or not codes},

@@ -16,7 +16,9 @@ GUIDE = """\
 #   levels    the words for each code of a category
 #   written   how the file spells each level, if not as its code
 #   ordered   false if the order of the levels means nothing
-#   missing   values that stand for a missing one, such as ["999"]"""
+#   missing   values that stand for a missing one, such as ["999"]
+#   modifiable  true if a counterfactual may change it; while none is, any may change
+#   plausible   the range that such a change keeps to, such as [90, 200]"""
 
 
 def codebook_text(entries: CodebookFile, notes: Sequence[str]) -> str:

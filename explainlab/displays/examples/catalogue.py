@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from explainlab.displays.examples.counterfactual import COUNTERFACTUAL
+from explainlab.displays.examples.neighbours import NEIGHBOURS
 from explainlab.displays.registry import Display
 
-DISPLAYS: tuple[Display[Any], ...] = ()
+DISPLAYS: tuple[Display[Any], ...] = (COUNTERFACTUAL, NEIGHBOURS)
