@@ -156,7 +156,8 @@ class TextTable:
     def _flags(self, column: str, text: "pd.Series[str]") -> "pd.Series[float]":
         words = text.str.lower()
         values = words.map(FLAGS).astype(float)
-        unknown = values.isna() & ~words.isin(MISSING)
+        # As an answer, "?" may mean "don't know", and dropping it would raise the accuracy.
+        unknown = values.isna() & (~words.isin(MISSING) | (words == "?"))
         self.refuse(unknown, column, "is neither yes nor no. Write 1 or 0, or leave it empty")
         return values
 
