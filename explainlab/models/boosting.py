@@ -23,6 +23,7 @@ class Boosted:
     booster: xgboost.Booster
     encode: Encoding = field(default_factory=Encoding)
     name = "XGBoost"
+    family = "xgboost"
     kind = "boosting"
 
     def probability(self, features: ArrayLike) -> NDArray[np.float64]:

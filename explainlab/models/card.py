@@ -10,10 +10,12 @@ from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.models.boosting import WIDE, WIDE_BINS
 from explainlab.models.categories import unordered
+from explainlab.models.choosing import INNER_FOLDS
 from explainlab.models.figures import SHAP, ModelCard
 from explainlab.models.interface import THRESHOLD
+from explainlab.models.kinds import KINDS, XGBOOST
 from explainlab.models.metrics import evaluate
-from explainlab.models.sampling import MAX_BACKGROUND, one_row_each
+from explainlab.models.sampling import MAX_BACKGROUND, MAX_REFERENCE, one_row_each
 from explainlab.models.training import Trained
 
 __all__ = ["ModelCard", "model_card", "supplied_card"]
@@ -26,17 +28,18 @@ def model_card(dataset: Dataset, trained: Trained) -> ModelCard:
     tested = np.isin(holdout.split.test, rows)
     sampled = any(len(fold.split.train) > MAX_BACKGROUND for fold in trained.folds)
     background = MAX_BACKGROUND if sampled else None
+    training_notes = _boosting_notes if holdout.model.family == XGBOOST else _learning_notes
     return ModelCard(
         **_cohort(dataset, rows),
         model=holdout.model.name,
-        parameters=trained.parameters,
-        tuned=trained.search is not None,
+        parameters=dict(trained.parameters),
+        tuned=trained.search is not None or holdout.tuned is not None,
         folds=len(trained.folds),
         seed=trained.seed,
         out_of_fold=evaluate(truth[rows], trained.probability[rows]),
         test=evaluate(truth[holdout.split.test][tested], holdout.probability[tested]),
         background=background,
-        notes=(*_notes(dataset, rows, background), *_training_notes(dataset, trained)),
+        notes=(*_notes(dataset, rows, background), *training_notes(dataset, trained)),
     )
 
 
@@ -103,12 +106,37 @@ def _notes(dataset: Dataset, rows: NDArray[np.intp], background: int | None) -> 
         yield f"Explanations compare a patient with a seeded sample of {background:,} rows."
 
 
-def _training_notes(dataset: Dataset, trained: Trained) -> Iterator[str]:
+def _learning_notes(dataset: Dataset, trained: Trained) -> Iterator[str]:
+    family = trained.holdout.model.family
+    yield "Each model fills a missing value with its training rows' median or commonest level."
+    if KINDS[family].splits:
+        yield from _rate_notes(dataset)
+    else:
+        yield (
+            "Each model standardises the features on its training rows, and has an indicator for "
+            "each level of a category of three or more."
+        )
+    if family == "knn" and len(np.unique(dataset.patients)) > MAX_REFERENCE:
+        yield f"Neighbours are sought in a seeded sample of at most {MAX_REFERENCE:,} patients."
+    if trained.holdout.tuned:
+        yield (
+            f"Each model chose its parameters by the Brier score in {INNER_FOLDS} folds of its own "
+            "training rows, so tuning flatters no figure. Those listed are the 80% model's."
+        )
+    else:
+        yield "The parameters were not tuned."
+
+
+def _rate_notes(dataset: Dataset) -> Iterator[str]:
     if count := len(unordered(dataset.codebook)):
         yield (
             f"In {count:,} unordered {'category' if count == 1 else 'categories'}, each level "
             "enters a model as its smoothed outcome rate in that model's training rows."
         )
+
+
+def _boosting_notes(dataset: Dataset, trained: Trained) -> Iterator[str]:
+    yield from _rate_notes(dataset)
     if dataset.features.shape[1] > WIDE:
         yield f"With over {WIDE} features, the trees split each at up to {WIDE_BINS} quantiles."
     if search := trained.search:

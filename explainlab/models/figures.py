@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from explainlab.models.settings import Parameters
+from explainlab.models.kinds import Values
 
 SHAP = "interventional SHAP values"
 
@@ -58,7 +58,7 @@ class ModelCard(BaseModel, frozen=True):
     rows: int | None = None
     """Set if the table has more rows than patients."""
     missing_cells: int
-    parameters: Parameters | None
+    parameters: Values | None
     tuned: bool
     folds: int | None
     seed: int

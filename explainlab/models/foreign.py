@@ -42,6 +42,7 @@ class Foreign:
         boosted = isinstance(last, xgboost.Booster | xgboost.XGBClassifier)
         self.head = BoosterHead(booster_of(last)) if boosted else EstimatorHead(last)
         self.head.positive = positive_class(self.head.classes, dataset.codebook.outcome, positive)
+        self.family = self.head.family
         self.name = self.head.name + (" pipeline" if isinstance(model, Pipeline) else "")
         if steps:
             width = getattr(steps[0], "n_features_in_", None)

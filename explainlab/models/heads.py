@@ -16,24 +16,33 @@ from sklearn.ensemble import (
     RandomForestClassifier,
 )
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from explainlab.errors import UserError
+from explainlab.models.interface import CERTAIN
 from explainlab.models.model_files import ELSEWHERE, MISSING
 
 Floats = NDArray[np.float64]
 
-CERTAIN = 1e-6
-"""A forest can be sure, and certainty has no log-odds, so risks stop this far from 0 and 1."""
 MAX_NODES = 32_000
 """shap numbers a tree's nodes in 16 bits."""
 FORESTS = (DecisionTreeClassifier, RandomForestClassifier, ExtraTreesClassifier)
 BOOSTED = (GradientBoostingClassifier, HistGradientBoostingClassifier)
+FAMILIES = {
+    "logistic": LogisticRegression,
+    "knn": KNeighborsClassifier,
+    "tree": DecisionTreeClassifier,
+    "forest": (RandomForestClassifier, ExtraTreesClassifier),
+    "network": MLPClassifier,
+}
 
 
 class BoosterHead:
     shallow = True
     name = "XGBoost"
+    family = "xgboost"
 
     def __init__(self, booster: xgboost.Booster) -> None:
         learner = json.loads(booster.save_config())["learner"]
@@ -76,8 +85,9 @@ class BoosterHead:
 
 class EstimatorHead:
     def __init__(self, estimator: Any) -> None:
-        self._estimator = estimator
+        self.estimator = estimator
         self.name = f"scikit-learn {type(estimator).__name__}"
+        self.family = next((k for k, v in FAMILIES.items() if isinstance(estimator, v)), "other")
         self.classes: list[Any] = np.asarray(estimator.classes_).tolist()
         self.positive = 1
         self.names = input_names(estimator)
@@ -87,18 +97,18 @@ class EstimatorHead:
             _round_thresholds_down(estimator)
 
     def probability(self, encoded: Any) -> Floats:
-        risks = self._estimator.predict_proba(self._named(encoded))
+        risks = self.estimator.predict_proba(self._named(encoded))
         return np.asarray(risks[:, self.positive], dtype=float)
 
     def log_odds(self, encoded: Any) -> Floats:
-        if isinstance(self._estimator, LogisticRegression) or self._logistic_trees:
-            margin = self._estimator.decision_function(self._named(encoded))
+        if isinstance(self.estimator, LogisticRegression) or self._logistic_trees:
+            margin = self.estimator.decision_function(self._named(encoded))
             return np.asarray(margin if self.positive else -margin, dtype=float)
         return np.asarray(logit(self.probability(encoded).clip(CERTAIN, 1 - CERTAIN)))
 
     def trees(self, scale: str) -> Any:
         """What shap can explain on this scale, if anything. A forest has no log-odds to share."""
-        model = self._estimator
+        model = self.estimator
         if isinstance(model, FORESTS) and scale == "probability":
             largest = max(tree.tree_.node_count for tree in getattr(model, "estimators_", [model]))
             return model if largest < MAX_NODES else None
@@ -107,7 +117,7 @@ class EstimatorHead:
 
     @property
     def _logistic_trees(self) -> bool:
-        return isinstance(self._estimator, BOOSTED) and self._estimator.loss == "log_loss"
+        return isinstance(self.estimator, BOOSTED) and self.estimator.loss == "log_loss"
 
     def _named(self, encoded: Any) -> Any:
         if self.names and isinstance(encoded, np.ndarray):

@@ -10,6 +10,8 @@ from explainlab.data.datasets import Dataset
 
 THRESHOLD = 0.5
 """A risk of this or more is a prediction of the outcome."""
+CERTAIN = 1e-6
+"""A forest can be sure, and certainty has no log-odds, so risks stop this far from 0 and 1."""
 
 
 class Model(Protocol):
@@ -18,6 +20,10 @@ class Model(Protocol):
     @property
     def name(self) -> str:
         """For readers, such as "XGBoost"."""
+
+    @property
+    def family(self) -> str:
+        """A key of `kinds.KINDS`, or "other" for a user's own model that is none of them."""
 
     @property
     def kind(self) -> str:

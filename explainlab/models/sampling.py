@@ -5,6 +5,9 @@ from numpy.typing import ArrayLike, NDArray
 
 MAX_BACKGROUND = 500
 """The most rows that an explanation compares a patient with."""
+MAX_REFERENCE = 2000
+"""The most patients that k-nearest neighbours searches: each prediction measures them all."""
+MAX_TUNING_PATIENTS = 2000
 
 
 def sample(rows: NDArray[np.intp], size: int, seed: int) -> NDArray[np.intp]:

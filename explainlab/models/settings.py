@@ -1,9 +1,12 @@
 """The `[model]` table of a study file."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, model_serializer, model_validator
+
+from explainlab.errors import suggest
+from explainlab.models.kinds import KINDS, XGBOOST, Values
 
 PAPER_GRID: Mapping[str, Sequence[float]] = {
     "min_child_weight": (1, 5, 10),
@@ -27,10 +30,13 @@ class Parameters(BaseModel, frozen=True, extra="forbid", strict=True, allow_inf_
 
 
 class ModelSettings(Parameters, frozen=True):
+    kind: str = XGBOOST
+    chosen: Values = Field(default={}, exclude=True)
+    """The parameters that the file gives for another kind than XGBoost, beside `kind`."""
     folds: int = Field(default=10, ge=2, le=50)
     """How many models share out the cases, each predicting those that it never saw."""
     tune: bool = False
-    """Whether the paper's grid search chooses the five parameters that it covers."""
+    """Whether a grid search chooses the parameters that it covers."""
     file: str | None = None
     """The user's own fitted model, in place of training."""
     predictions: str | None = None
@@ -41,6 +47,29 @@ class ModelSettings(Parameters, frozen=True):
     @property
     def supplied(self) -> bool:
         return self.file is not None or self.predictions is not None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parameters_of_the_kind(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        kind = given.get("kind", XGBOOST)
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise ValueError(f'there is no kind "{kind}". {suggest(str(kind), list(KINDS))}')
+        own, knobs = _parameter_names(kind), KINDS[kind].knobs
+        for name in given:
+            takers = [f'"{other}"' for other in KINDS if name in _parameter_names(other)]
+            unknown = name == "chosen" or (knobs and name not in cls.model_fields)
+            if name not in own and (takers or unknown):
+                raise ValueError(_not_a_parameter(name, kind, takers))
+        chosen = {name: knobs[name].checked(name, given[name]) for name in given if name in knobs}
+        return {name: given[name] for name in given if name not in knobs} | {"chosen": chosen}
+
+    @model_serializer(mode="wrap")
+    def _as_in_the_file(self, dump: Any) -> Any:
+        """XGBoost goes unsaid, as in builds that had no other kind, which so stay unchanged."""
+        unused = {"kind"} if self.kind == XGBOOST else set(Parameters.model_fields)
+        return {k: v for k, v in dump(self).items() if k not in unused} | self.chosen
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
@@ -60,7 +89,21 @@ class ModelSettings(Parameters, frozen=True):
         for name in PAPER_GRID if self.tune else ():
             if getattr(self, name) != Parameters.model_fields[name].default:
                 raise ValueError(f"tune = true chooses {name} itself. Remove one of the two lines.")
+        for name in self.chosen if self.tune else ():
+            if KINDS[self.kind].knobs[name].grid:
+                raise ValueError(f"tune = true chooses {name} itself. Remove one of the two lines.")
         return self
 
     def parameters(self) -> Parameters:
-        return Parameters(**self.model_dump(include=set(Parameters.model_fields)))
+        """XGBoost's."""
+        return Parameters(**{name: getattr(self, name) for name in Parameters.model_fields})
+
+
+def _parameter_names(kind: str) -> list[str]:
+    return list(Parameters.model_fields if kind == XGBOOST else KINDS[kind].knobs)
+
+
+def _not_a_parameter(name: str, kind: str, takers: list[str]) -> str:
+    repair = f"Remove it, or write kind = {' or '.join(takers)}." if takers else "Remove it."
+    own = ", ".join(_parameter_names(kind))
+    return f'kind = "{kind}" has no {name}; its parameters are {own}. {repair}'

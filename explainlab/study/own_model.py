@@ -13,7 +13,7 @@ from explainlab.explain.source import Source
 from explainlab.explain.supplied import by_feature, supplied
 from explainlab.models.card import ModelCard, supplied_card
 from explainlab.models.foreign import Foreign
-from explainlab.models.heads import CERTAIN
+from explainlab.models.interface import CERTAIN
 from explainlab.models.model_files import MAX_BYTES
 from explainlab.progress import Progress
 from explainlab.study.adoption import adopt, cases_of

@@ -1,0 +1,133 @@
+"""A decision tree or a random forest: grown by scikit-learn, and run by XGBoost's predictor."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from explainlab.models.learned import Core, Sample
+from explainlab.models.preparation import Floats, Positions
+
+if TYPE_CHECKING:
+    import xgboost
+
+LEAF = -1
+MAX_DRAWS = 10_000
+"""The most rows that one tree of a forest draws."""
+
+
+@dataclass(frozen=True, eq=False)
+class Woods(Core):
+    """The nodes of all trees, end to end. A row goes left if its input is at most the threshold."""
+
+    starts: Positions
+    """Where each tree begins, and where the last ends."""
+    left: Positions
+    """Counted within the tree."""
+    right: Positions
+    input: Positions
+    threshold: Floats
+    count: Floats
+    """Training rows that reach the node."""
+    risk: Floats
+    width: Positions
+
+    def probability(self, inputs: Floats) -> Floats:
+        rows = np.ascontiguousarray(inputs, dtype=np.float32)
+        total = self.booster.inplace_predict(rows, validate_features=False)
+        return np.asarray(total, dtype=float) / (len(self.starts) - 1)
+
+    def trees(self) -> list[slice]:
+        return [slice(*ends) for ends in zip(self.starts[:-1], self.starts[1:], strict=True)]
+
+    @cached_property
+    def single(self) -> Floats:
+        """The thresholds rounded down to single precision, in which the trees read their input."""
+        near = self.threshold.astype(np.float32)
+        return np.where(near > self.threshold, np.nextafter(near, np.float32("-inf")), near)
+
+    @cached_property
+    def booster(self) -> "xgboost.Booster":
+        """Predicts the sum of the trees' risks, in one call for all trees."""
+        import xgboost
+
+        trees = [self._tree(number, nodes) for number, nodes in enumerate(self.trees())]
+        model = {
+            "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
+            "iteration_indptr": list(range(len(trees) + 1)),
+            "tree_info": [0] * len(trees),
+            "trees": trees,
+        }
+        shape = {"num_class": "0", "num_feature": str(self.width), "num_target": "1"}
+        learner = {
+            "attributes": {},
+            "gradient_booster": {"name": "gbtree", "model": model},
+            "learner_model_param": {"base_score": "0", **shape},
+            "objective": {"name": "reg:squarederror", "reg_loss_param": {"scale_pos_weight": "1"}},
+        }
+        text = json.dumps({"learner": learner, "version": [3, 2, 0]})
+        return xgboost.Booster({"nthread": 1}, model_file=bytearray(text.encode()))
+
+    def _tree(self, number: int, nodes: slice) -> dict[str, Any]:
+        # XGBoost takes the right child to follow the left, so the nodes go level by level.
+        order, parents, left, right = [0], [2**31 - 1], self.left[nodes], self.right[nodes]
+        firsts = []
+        for place, node in enumerate(order):
+            firsts.append(LEAF if left[node] == LEAF else len(order))
+            if left[node] != LEAF:
+                order += [left[node], right[node]]
+                parents += [place, place]
+        at, size = nodes.start + np.array(order), len(order)
+        # XGBoost goes left below its threshold, not at it.
+        above = np.nextafter(self.single[at], np.float32("inf"))
+        shape = {"num_feature": str(self.width), "num_nodes": str(size), "size_leaf_vector": "1"}
+        return {
+            "id": number,
+            "tree_param": {"num_deleted": "0", **shape},
+            "left_children": firsts,
+            "right_children": [first + (first != LEAF) for first in firsts],
+            "parents": parents,
+            "split_indices": self.input[at].clip(0).tolist(),
+            "split_conditions": np.where(self.left[at] == LEAF, self.risk[at], above).tolist(),
+            "base_weights": self.risk[at].tolist(),
+            "sum_hessian": self.count[at].tolist(),
+            "loss_changes": [0.0] * size,
+            **{name: [0] * size for name in ("default_left", "split_type")},
+            **{f"categories{part}": [] for part in ("", "_nodes", "_segments", "_sizes")},
+        }
+
+
+def tree(sample: Sample, **parameters: int) -> Woods:
+    from sklearn.tree import DecisionTreeClassifier
+
+    model = DecisionTreeClassifier(random_state=sample.seed, **parameters)
+    return from_trees([model.fit(sample.inputs, sample.labels)])
+
+
+def forest(sample: Sample, **parameters: int) -> Woods:
+    from sklearn.ensemble import RandomForestClassifier
+
+    draws = MAX_DRAWS if len(sample.labels) > MAX_DRAWS else None
+    model = RandomForestClassifier(max_samples=draws, random_state=sample.seed, **parameters)
+    return from_trees(model.fit(sample.inputs, sample.labels).estimators_)
+
+
+def from_trees(members: list[Any], positive: int = 1) -> Woods:
+    """From scikit-learn's fitted trees."""
+    trees = [member.tree_ for member in members]
+
+    def joined(name: str) -> Any:
+        return np.concatenate([getattr(tree, name) for tree in trees])
+
+    return Woods(
+        starts=np.cumsum([0, *(tree.node_count for tree in trees)]),
+        left=joined("children_left"),
+        right=joined("children_right"),
+        input=joined("feature"),
+        threshold=joined("threshold"),
+        count=joined("weighted_n_node_samples"),
+        risk=joined("value")[:, 0, positive],
+        width=np.asarray(trees[0].n_features),
+    )
