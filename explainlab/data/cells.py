@@ -17,7 +17,9 @@ from explainlab.errors import UserError
 HEADER_WITHIN_ROWS = 30
 LISTED = 40
 # Only numeric and yes/no columns know these: a participant may well be called "NA".
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?")
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null")
+UNMEASURED = (*MISSING, "?")
+"""Not for answers, where "?" may mean "don't know" and dropping it would raise the accuracy."""
 FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "t"), 1.0),
     **dict.fromkeys(("0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n", "f"), 0.0),
@@ -156,13 +158,12 @@ class TextTable:
     def _flags(self, column: str, text: "pd.Series[str]") -> "pd.Series[float]":
         words = text.str.lower()
         values = words.map(FLAGS).astype(float)
-        # As an answer, "?" may mean "don't know", and dropping it would raise the accuracy.
-        unknown = values.isna() & (~words.isin(MISSING) | (words == "?"))
+        unknown = values.isna() & ~words.isin(MISSING)
         self.refuse(unknown, column, "is neither yes nor no. Write 1 or 0, or leave it empty")
         return values
 
     def _numbers(self, column: str, text: "pd.Series[str]") -> "pd.Series[float]":
-        text = text.mask(text.str.lower().isin(MISSING), "")
+        text = text.mask(text.str.lower().isin(UNMEASURED), "")
         written = "".join(text.tolist())
         if re.search(r"[^\d.,]", written):
             text = text.str.replace(SPACED_THOUSANDS, "", regex=True)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explainlab.data.cells import MISSING, TextTable, cell_text, listing
+from explainlab.data.cells import UNMEASURED, TextTable, cell_text, listing
 from explainlab.data.codebook import Column
 from explainlab.data.grids import NUMBER
 
 # "None" and "unknown" may be true answers, so a codebook must list them to make them missing.
-BLANKS = frozenset({*MISSING, ".", "<na>"})
+BLANKS = frozenset({*UNMEASURED, ".", "<na>"})
 TRUTHS = {"true": True, "false": False}
 
 

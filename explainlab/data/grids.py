@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explainlab.data.cells import MISSING, cell_text, header_score
+from explainlab.data.cells import UNMEASURED, cell_text, header_score
 
 BATCH_CELLS = 100_000
 NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
@@ -88,7 +88,9 @@ def names_among(wanted: Sequence[str]) -> list[str]:
 
 def _holds_values(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a row is mostly numbers, or words that recur in their column."""
-    cells = {i: cell for i, cell in enumerate(map(str.strip, row)) if cell.lower() not in MISSING}
+    cells = {
+        i: cell for i, cell in enumerate(map(str.strip, row)) if cell.lower() not in UNMEASURED
+    }
     for first in (0, 1):
         if list(cells.values()) == [str(first + i) for i in range(len(cells))]:
             return False
