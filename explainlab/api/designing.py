@@ -5,13 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from explainlab.errors import UserError
+from explainlab.errors import UserError, suggest
 from explainlab.progress import Progress, quietly
 
 if TYPE_CHECKING:
     import altair as alt
 
-    from explainlab.explain.result import Changes, Explanation
+    from explainlab.explain.result import Changes, Explanation, Scale
+    from explainlab.study.easel import Drawing
     from explainlab.study.storage.builds import Build
 
 
@@ -39,14 +40,26 @@ def build(
         return builds.save(connection, protocol, assets, folder.files, amend)
 
 
-def explain_case(directory: str | Path, case: int, changes: Changes | None = None) -> Explanation:
+def explain_case(
+    directory: str | Path,
+    case: int,
+    changes: Changes | None = None,
+    *,
+    method: str = "shap",
+    scale: Scale | None = None,
+    **settings: Any,
+) -> Explanation:
     """The built study's explanation of a patient. `case` counts data rows from 1.
 
     `changes` asks what if: each feature named gets a number, a level, or None for missing.
+    Any `method` takes its own `settings`, and `to_pandas()` gives its table.
     """
+    from explainlab.explain.result import Request, Scale
     from explainlab.study.easel import Easel
 
-    return Easel.open(directory).explanation(case, changes=changes)
+    if scale is not None and scale not in get_args(Scale):
+        raise UserError(f'There is no scale "{scale}". {suggest(scale, get_args(Scale))}')
+    return Easel.open(directory).explanation(case, Request.of(method, scale, **settings), changes)
 
 
 def display(
@@ -62,7 +75,31 @@ def display(
 
     The name of a condition or of a saved variant gives that, as participants would see it.
     """
+    drawing = drawn(directory, case, name, options, changes)
+    if out is not None:
+        save(drawing, Path(out))
+    return drawing.chart
+
+
+def save(drawing: Drawing, out: Path) -> None:
     from explainlab.charts.render import Format, to_bytes
+
+    suffix: Any = out.suffix.lower().removeprefix(".")
+    if suffix not in get_args(Format):
+        raise UserError(f"{out} cannot hold a display. End it in .svg, .png, .pdf or .html.")
+    image = to_bytes(drawing.chart, suffix, drawing.frame.say("title"), drawing.text)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(image)
+
+
+def drawn(
+    directory: str | Path,
+    case: int,
+    name: str,
+    options: dict[str, Any],
+    changes: Changes | None = None,
+) -> Drawing:
+    """A display's numbers, chart and text. The last two are made when they are first read."""
     from explainlab.study.easel import Easel
     from explainlab.study.settings import Condition
     from explainlab.study.variants import known
@@ -70,12 +107,4 @@ def display(
     easel = Easel.open(directory)
     if variant := known(Path(directory), easel.bench.conditions).get(name):
         name, options = variant.display, variant.options | options
-    drawing = easel.draw(Condition(name="variant", display=name, options=options), case, changes)
-    if out is not None:
-        suffix: Any = Path(out).suffix.lower().removeprefix(".")
-        if suffix not in get_args(Format):
-            raise UserError(f"{out} cannot hold a display. End it in .svg, .png, .pdf or .html.")
-        image = to_bytes(drawing.chart, suffix, drawing.frame.say("title"), drawing.text)
-        Path(out).parent.mkdir(parents=True, exist_ok=True)
-        Path(out).write_bytes(image)
-    return drawing.chart
+    return easel.draw(Condition(name="variant", display=name, options=options), case, changes)

@@ -1,10 +1,13 @@
 """Commands that make a study and its displays."""
 
+import tomllib
 from pathlib import Path
+from typing import Any
 
 import click
 
 from explainlab import api
+from explainlab.api.designing import drawn, save
 from explainlab.cli import options
 from explainlab.cli.bars import progress_bars
 
@@ -64,7 +67,7 @@ def displays(directory: Path | None) -> None:
         folder = StudyFolder(directory)
         plugins.load(folder, folder.toml(STUDY_FILE, StudySettings))
     for display in all_displays():
-        click.echo(f"{display.name:<12} {display.summary}")
+        click.echo(f"{display.name:<16} {display.summary}")
 
 
 @click.command()
@@ -72,17 +75,38 @@ def displays(directory: Path | None) -> None:
 @click.option("--case", required=True, type=int, metavar="ROW", help="The data row, from 1.")
 @click.option("--display", default="nested", help="A display, a condition or a saved variant.")
 @click.option(
+    "--set",
+    "given",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    help="An option of the display, as in study.toml, such as method=lime.",
+)
+@click.option(
     "--out",
     required=True,
     type=options.FILE,
     help="A .svg, .png, .pdf or .html file, or .json for the numbers.",
 )
-def explain(directory: Path, case: int, display: str, out: Path) -> None:
+def explain(directory: Path, case: int, display: str, given: tuple[str, ...], out: Path) -> None:
     """Save one patient's display, or its numbers."""
+    chosen = dict(map(_option, given))
+    drawing = drawn(directory, case, display, chosen)
     if out.suffix.lower() == ".json":
-        numbers = api.explain_case(directory, case).model_dump_json(indent=1)
+        unused = None if drawing.case.table else {"method", "table"}
         out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(numbers, encoding="utf-8")
+        out.write_text(drawing.case.model_dump_json(indent=1, exclude=unused), encoding="utf-8")
     else:
-        api.display(directory, case, display, out)
+        save(drawing, out)
     click.echo(f"Wrote {out}")
+
+
+def _option(text: str) -> tuple[str, Any]:
+    """A shell takes the quotes off a word, so what is no TOML is a word, or a list of words."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise click.BadParameter(f"write {key}=VALUE.", param_hint="--set")
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        listed = value.startswith("[") and value.endswith("]")
+        return key, [word.strip() for word in value[1:-1].split(",")] if listed else value

@@ -59,6 +59,7 @@ DISPLAYS = (
         _describe_data,
         shows_prediction=lambda _: False,
         shows_contributions=lambda _: False,
+        misleads="“Typical” describes this cohort of patients, and is no normal range.",
     ),
     Display(
         "prediction",
@@ -67,5 +68,6 @@ DISPLAYS = (
         _draw_prediction,
         _describe_prediction,
         shows_contributions=lambda _: False,
+        misleads="A precise risk looks as sure for an unusual patient as for a common one.",
     ),
 )

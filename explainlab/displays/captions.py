@@ -19,12 +19,27 @@ def level(steps: int, frame: Frame) -> str:
 
 def sum_sentence(explanation: Explanation, frame: Frame) -> str:
     numbers = printed(explanation)
+    word = "sum_probability" if frame.scale == "probability" else "sum_log_odds"
+    fit = _fit(explanation, frame)
     return frame.say(
-        "sum_probability" if frame.scale == "probability" else "sum_log_odds",
+        f"lime_{word}" if fit else word,
         base=level(numbers.base, frame),
         change=frame.number(sum(numbers.contributions)),
         output=level(numbers.output, frame),
+        **fit,
     )
+
+
+def lead(explanation: Explanation, frame: Frame, prediction: bool) -> str:
+    """The panel's first line. A stand-in's fit is told even where the prediction is not."""
+    if prediction:
+        return sum_sentence(explanation, frame)
+    return frame.say("lime_fit", **fit) if (fit := _fit(explanation, frame)) else ""
+
+
+def _fit(explanation: Explanation, frame: Frame) -> dict[str, str]:
+    fit = explanation.surrogate_fit
+    return {} if fit is None else {"fit": frame.signed(fit, ".2f").removeprefix("+")}
 
 
 def others(row: Row, frame: Frame) -> str:

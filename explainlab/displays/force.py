@@ -75,7 +75,8 @@ def _draw_lists(sheet: Sheet, keys: dict[str, str], middle: int) -> None:
     raising, lowering, *rest = sheet.sections
     room = ROWS_BOTTOM - LISTS_TOP - HEADER_HEIGHT - 2
     # As if all findings were in one list, so that the height is the same for every patient.
-    height = min(room // len(sheet.rows), LIST_ROW)
+    count = len(sheet.rows if any(row.others for row in sheet.rows) else sheet.case.contributions)
+    height = min(room // count, LIST_ROW)
     sheet.require(height >= MIN_ROW_HEIGHT, most=room // MIN_ROW_HEIGHT - 1)
     y, spans = LISTS_TOP + HEADER_HEIGHT + 2, ((frame.left, middle - 2), (middle + 2, RIGHT))
     for section, span in zip((raising, lowering), spans, strict=True):
@@ -113,5 +114,9 @@ def _draw_list(
 
 FORM = Form(_paint, lambda _: shape_marks, group_by=lambda _: ("influence",))
 DISPLAY = FORM.display(
-    "force", "Findings push the prediction up and down along one line.", FormOptions
+    "force",
+    "Findings push the prediction up and down along one line.",
+    FormOptions,
+    "Many small findings shrink to slivers, and the long arrows that oppose each other can make "
+    "a moderate risk look like a close contest.",
 )

@@ -8,6 +8,7 @@ import altair as alt
 
 from explainlab.charts import theme
 from explainlab.displays import captions, patient
+from explainlab.displays.additive.steps import joined
 from explainlab.displays.canvas import Layer, compose
 from explainlab.displays.frame import Frame, round_axis
 from explainlab.displays.options import FormOptions, ListOptions, needs, prepare
@@ -17,6 +18,8 @@ from explainlab.displays.rounding import AXIS_UNITS, printed
 from explainlab.displays.rows import Grouping, Row, Section, arrange
 from explainlab.errors import UserError
 from explainlab.explain.result import Explanation
+
+CAVEATS = {"break-down": "break_down_caveat", "lime": "lime_caveat"}
 
 
 @dataclass
@@ -46,12 +49,16 @@ class Sheet:
     def ends(self) -> tuple[str, str]:
         """Names for where the contributions start and where they lead."""
         frame, numbers = self.frame, printed(self.case)
+        stand_in = self.case.surrogate_fit is not None
+        first, last = map(
+            frame.say, ("lime_base", "lime_output") if stand_in else ("average", "value")
+        )
         if not self.options.prediction:
-            return frame.say("average"), frame.say("value")
+            return first, last
         start, end = (captions.level(steps, frame) for steps in (numbers.base, numbers.output))
         return (
-            frame.say("finding", label=frame.say("average"), value=start),
-            frame.say("finding", label=frame.say("value"), value=end),
+            frame.say("finding", label=first, value=start),
+            frame.say("finding", label=last, value=end),
         )
 
     def running_axis(self) -> tuple[float, float]:
@@ -80,8 +87,12 @@ class Form:
     """The panel's data marks."""
     caveat: str = "caveat"
     group_by: Callable[[Any], Sequence[Grouping]] = lambda options: options.group_by
+    reword: Callable[[Explanation, Any], Explanation] = lambda case, _: case
+    """The findings as the panel names them. The patient's table keeps its own words."""
 
-    def display(self, name: str, summary: str, options: type[FormOptions]) -> Display[Any]:
+    def display(
+        self, name: str, summary: str, options: type[FormOptions], misleads: str = ""
+    ) -> Display[Any]:
         return Display(
             name,
             summary,
@@ -92,6 +103,7 @@ class Form:
             needs=needs,
             prepare=prepare,
             chunks=self.chunks,
+            misleads=misleads,
         )
 
     def sections(self, case: Explanation, frame: Frame, options: FormOptions) -> list[Section]:
@@ -101,15 +113,19 @@ class Form:
                 "Give it a table of attributions, or choose another display."
             )
         sort = options.sort if isinstance(options, ListOptions) else "size"
+        case = joined(
+            self.reword(case, options),
+            lambda first, second: frame.say("break_down_pair", first=first, second=second),
+        )
         return arrange(case, self.group_by(options), sort, options.top or frame.top)
 
     def draw(self, case: Explanation, frame: Frame, options: FormOptions) -> alt.LayerChart:
         panel = Layer("panel", marks=self.marks(frame))
         sheet = Sheet(case, frame, options, self.sections(case, frame, options), [panel])
         sheet.require(case.scale == frame.scale)
-        open_panel(panel, frame, captions.sum_sentence(case, frame) if options.prediction else "")
+        open_panel(panel, frame, captions.lead(case, frame, options.prediction))
         self.paint(sheet)
-        footnote(panel, frame, frame.say(self.caveat))
+        footnote(panel, frame, frame.say(CAVEATS.get(case.method, self.caveat)))
         return compose(
             patient.table_layer(case, frame),
             patient.prediction_layer(case, frame)
@@ -122,13 +138,13 @@ class Form:
     def describe(self, case: Explanation, frame: Frame, options: FormOptions) -> str:
         lines = patient.describe_table(case, frame)
         if options.prediction:
-            lines += [*patient.describe_prediction(case, frame), captions.sum_sentence(case, frame)]
+            lines += patient.describe_prediction(case, frame)
         else:
             lines.append(frame.say("bars_heading") + ".")
-        lines.append(captions.axis_title(frame) + ":")
+        lines += [captions.lead(case, frame, options.prediction), captions.axis_title(frame) + ":"]
         sections = self.sections(case, frame, options)
         lines += captions.describe_sections(sections, frame, options.subtotals)
-        return "\n".join([*lines, frame.say(self.caveat)])
+        return "\n".join([*filter(None, lines), frame.say(CAVEATS.get(case.method, self.caveat))])
 
     def chunks(self, case: Explanation, frame: Frame, options: FormOptions) -> Chunks:
         sections = [section for section in self.sections(case, frame, options) if section.rows]

@@ -6,6 +6,7 @@ from heapq import nlargest
 
 from pydantic import BaseModel
 
+from explainlab.displays.additive.steps import joined
 from explainlab.displays.rounding import AXIS_UNITS, DECIMALS
 from explainlab.displays.rows import DIRECTIONS, groups_in_use
 from explainlab.displays.words import WORDS, complete
@@ -79,6 +80,8 @@ class Frame(BaseModel, frozen=True, extra="forbid"):
         return fill(self.words[key] if key in self.words else WORDS[key], **values)
 
     def finding(self, finding: Contribution) -> str:
+        if not finding.text:
+            return finding.label
         return self.say("finding", label=finding.label, value=finding.text)
 
     def tabled(self, case: Explanation) -> Sequence[Contribution]:
@@ -178,7 +181,7 @@ def _with_axis(frame: Frame, cases: Sequence[Explanation]) -> Frame:
     if scale != frame.scale:
         frame = frame.model_copy(update={"scale": scale, "limit": 0, "travel": 0})
     longest = travel = 0.0
-    for case in cases:
+    for case in map(joined, cases):
         values = sorted((f.contribution for f in case.contributions if f.contribution), key=abs)
         largest = abs(values[-1]) if values else 0
         # The sum of all others gets room too, unless it would dwarf every finding.

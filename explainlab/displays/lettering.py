@@ -25,6 +25,8 @@ def finding_name(finding: Contribution, frame: Frame, room: float, size: int) ->
     """The label and the value. The label gives way first, down to half of the room."""
     if text_width(whole := frame.finding(finding), size) <= room:
         return whole
+    if not finding.text:
+        return shorten_label(finding.label, room, size)
     room -= text_width(frame.say("finding", label="", value=""), size) + 0.01
     value = shorten(finding.text, room - min(text_width(finding.label, size), room / 2), size)
     label = shorten_label(finding.label, room - text_width(value, size), size)

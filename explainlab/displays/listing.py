@@ -120,7 +120,9 @@ class Listing:
         """The frame's, unless the options ask for more rows; it never depends on the patient."""
         sheet = self.sheet
         others = any(row.others for row in sheet.rows)
-        rows, groups = len(sheet.rows) - others, len(groups_in_use(sheet.case))
+        # Two findings in one row leave the height as it is.
+        rows = len(sheet.rows) - 1 if others else len(sheet.case.contributions)
+        groups = len(groups_in_use(sheet.case))
         height = pitch(rows, most_headers(rows, groups), others, self.reserved)
         if height >= MIN_ROW_HEIGHT:
             return min(height, self.frame.row_height)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, field_validator
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator
 
 from explainlab.charts.theme import PaletteName
 from explainlab.displays.frame import MAX_TOP
@@ -22,6 +22,14 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 class FormOptions(Options):
     """What every form takes."""
 
+    method: Literal["shap", "break-down", "lime"] = Field(
+        default="shap", title="Method", description="What computes the contributions."
+    )
+    interactions: bool = Field(
+        default=False,
+        title="Interactions",
+        description="For Break Down: findings that act together share one bar.",
+    )
     top: int | None = Field(
         default=None,
         ge=1,
@@ -47,6 +55,17 @@ class FormOptions(Options):
         description="Other names for findings.",
         json_schema_extra={"control": "labels"},
     )
+
+    @field_validator("interactions")
+    @classmethod
+    def _of_break_down(cls, interactions: bool, info: ValidationInfo) -> bool:
+        if interactions and info.data.get("method") != "break-down":
+            raise ValueError('only the method "break-down" finds them. Choose it, or turn them off')
+        return interactions
+
+    def request(self) -> Request:
+        settings = {"interactions": True} if self.interactions else {}
+        return Request.of(self.method, self.scale, **settings)
 
 
 class ListOptions(FormOptions):
@@ -110,7 +129,7 @@ class SentenceOptions(ListOptions, _ByAssessment):
 
 
 def needs(options: FormOptions) -> Request:
-    return Request(scale=options.scale)
+    return options.request()
 
 
 def prepare(case: Explanation, options: FormOptions) -> Explanation:

@@ -35,7 +35,9 @@ def printed(explanation: Explanation) -> Printed:
             f"The base and contributions of row {explanation.case} do not add up to its output. "
             "Explain the case again, with every feature and on one scale."
         )
-    if explanation.scale == "probability":
+    if explanation.surrogate_fit is not None:
+        output = round(explanation.output * per_unit)
+    elif explanation.scale == "probability":
         output = risk_steps(explanation)
     else:
         output = round(explanation.output * per_unit)

@@ -6,11 +6,12 @@ from heapq import nlargest
 from itertools import groupby
 from typing import Any, Literal
 
+from explainlab.displays.additive.steps import places
 from explainlab.displays.rounding import printed
 from explainlab.explain.result import Contribution, Explanation
 
 Grouping = Literal["assessment", "influence"]
-Sort = Literal["size", "signed", "codebook", "label"]
+Sort = Literal["size", "signed", "codebook", "label", "steps"]
 Direction = Literal["raises", "lowers", "neutral"]
 DIRECTIONS: tuple[Direction, ...] = ("raises", "lowers", "neutral")
 
@@ -93,7 +94,7 @@ def arrange(
     sizes = [abs(finding.contribution) for finding in findings]
     kept = set(nlargest(top or len(sizes), range(len(sizes)), key=sizes.__getitem__))
     rest = [index for index in range(len(sizes)) if index not in kept]
-    rows = sorted((Row(findings[i], steps[i]) for i in sorted(kept)), key=ORDERS[sort])
+    rows = sorted((Row(findings[i], steps[i]) for i in sorted(kept)), key=_order(explanation, sort))
     groups = groups_in_use(explanation)
     inner = group_by[1] if len(group_by) > 1 else None
     if inner:
@@ -113,6 +114,13 @@ def arrange(
         )
         sections.append(Section((Row(summed, sum(steps[i] for i in rest), len(rest)),)))
     return sections
+
+
+def _order(explanation: Explanation, sort: Sort) -> Callable[[Row], Any]:
+    if sort != "steps":
+        return ORDERS[sort]
+    steps = places(explanation)
+    return (lambda row: steps[row.finding.feature]) if steps else ORDERS["size"]
 
 
 def _by_assessment(

@@ -108,4 +108,10 @@ def _lines(phrases: Sequence[str], room: float, size: int) -> list[str]:
 FORM = Form(
     _paint, caveat="caveat_numbers", group_by=lambda options: (*options.group_by, "influence")
 )
-DISPLAY = FORM.display("sentence", "The contributions in sentences.", SentenceOptions)
+DISPLAY = FORM.display(
+    "sentence",
+    "The contributions in sentences.",
+    SentenceOptions,
+    "“Risk is raised by” reads as a cause in the patient, though it only tells what moved the "
+    "model.",
+)

@@ -37,8 +37,10 @@ class _Cells(Listing):
             room = self.numbers - NUMBERS - self.labels
             layer.text(self.name(row, room), self.labels, middle, room, size=size, fill=theme.MUTED)
         else:
-            label = shorten_label(row.finding.label, self.label_room, size)
-            layer.text(label, self.labels, middle, self.label_room, size=size)
+            # A pair of findings has no value, and takes that column too.
+            room = self.label_room if row.finding.text else self.numbers - NUMBERS - self.labels
+            label = shorten_label(row.finding.label, room, size)
+            layer.text(label, self.labels, middle, room, size=size)
             value = shorten(row.finding.text, self.value_room, size)
             layer.text(value, self.values, middle, self.value_room, size=size)
         if self.height > size + 5:
@@ -71,4 +73,10 @@ def _paint(sheet: Sheet) -> None:
 
 
 FORM = Form(_paint, caveat="caveat_numbers")
-DISPLAY = FORM.display("table", "The contributions as numbers, without bars.", RowOptions)
+DISPLAY = FORM.display(
+    "table",
+    "The contributions as numbers, without bars.",
+    RowOptions,
+    "The decimals suggest a precision that the model lacks: another sample of patients would "
+    "give other numbers.",
+)

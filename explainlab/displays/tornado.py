@@ -26,6 +26,10 @@ PRESETS: dict[str, tuple[tuple[Grouping, ...], str]] = {
     "nested": (("assessment", "influence"), "A tornado grouped by assessment, then by influence."),
 }
 LABEL_GAP = 7
+MISLEADS = (
+    "A bar compares this patient with the cohort: it is no effect of treatment. Correlated "
+    "findings share their credit, so each can look unimportant."
+)
 
 
 @dataclass(frozen=True)
@@ -123,12 +127,14 @@ def _paint(sheet: Sheet) -> None:
 
 
 def _preset(name: str, group_by: tuple[Grouping, ...], summary: str) -> Display[Any]:
-    display = replace(FORM, group_by=lambda _: group_by).display(name, summary, PresetOptions)
+    display = replace(FORM, group_by=lambda _: group_by).display(
+        name, summary, PresetOptions, MISLEADS
+    )
     return replace(display, stands_for=("tornado", {"group_by": list(group_by)}))
 
 
 FORM = Form(_paint, _axis)
 DISPLAYS = (
     *(_preset(name, *settings) for name, settings in PRESETS.items()),
-    FORM.display("tornado", "A tornado grouped as you choose.", RowOptions),
+    FORM.display("tornado", "A tornado grouped as you choose.", RowOptions, MISLEADS),
 )

@@ -25,7 +25,8 @@ class _Steps(Listing):
         # The plot is wide enough for the words above it.
         plot = 2 * (frame.gutter + PAD + 6) + text_width(frame.say("average") + ": −00.0%", SMALL)
         most = RIGHT - start - NUMBERS - max(MIN_PLOT, math.ceil(plot))
-        self.room = min(max(frame.label_width, LABELS), most)
+        widest = most if self.sheet.options.interactions else max(frame.label_width, LABELS)
+        self.room = min(widest, most)
         self.labels = start + self.room
         self.half = (RIGHT - self.labels - NUMBERS) // 2
         limit, self.tick = self.sheet.running_axis()
@@ -86,5 +87,9 @@ def _paint(sheet: Sheet) -> None:
 
 FORM = Form(_paint)
 DISPLAY = FORM.display(
-    "waterfall", "Bars that add up, step by step, from the average to the prediction.", RowOptions
+    "waterfall",
+    "Bars that add up, step by step, from the average to the prediction.",
+    RowOptions,
+    "The running totals look like the risks of real patients, but they depend on the order of "
+    "the rows and can pass 0 or 100%.",
 )

@@ -19,6 +19,11 @@ def is_exact(players: int, background_rows: int) -> bool:
     return bool(2**players * background_rows <= MAX_EXACT)
 
 
+def differing(matrix: Floats, case: Floats) -> NDArray[np.bool_]:
+    """Where the rows have another value than the case. Missing values are equal."""
+    return np.asarray((matrix != case) & ~(np.isnan(matrix) & np.isnan(case)))
+
+
 class Shapley:
     """Shares `predict(case) - mean(predict(background))` among the players, leaving nothing over.
 
@@ -73,7 +78,7 @@ class Shapley:
     def _sampled(self, case: Floats) -> Floats:
         """Walk from each background row to the case, one player at a time."""
         background = self._background
-        rows, columns = np.nonzero((background != case) & ~(np.isnan(background) & np.isnan(case)))
+        rows, columns = np.nonzero(differing(background, case))
         differs = np.zeros((len(background), self._players), dtype=bool)
         differs[rows, self._owners[columns]] = True
         # A step that changes no value needs no prediction.

@@ -8,12 +8,14 @@ from functools import cache
 from importlib import import_module
 from typing import Any, Literal
 
+from pydantic import TypeAdapter, ValidationError
+
 from explainlab.errors import UserError, suggest
 from explainlab.explain import methods
 from explainlab.explain.result import SHAP, Request, Table
 from explainlab.explain.subjects import Cohort, Subject
 
-__all__ = ["Cohort", "Method", "Subject", "get_method", "method_names"]
+__all__ = ["Cohort", "Method", "Subject", "get_method", "method_names", "replaces_shap"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Method:
     additive: bool = False
     """Whether its table replaces SHAP's contributions.
 
-    It then has the columns `feature` and `contribution`, and the fact `base`.
+    It then has the columns `feature` and `contribution`, and the fact `base`. If they add up
+    to a stand-in for the model, it has the facts `surrogate` and `r2` too.
     """
 
     def check_kind(self, family: str | None) -> None:
@@ -40,14 +43,33 @@ class Method:
             )
 
     def arguments(self, request: Request) -> dict[str, Any]:
-        given = request.arguments
-        known = list(inspect.signature(self.compute).parameters.values())[1:]
-        names = [parameter.name for parameter in known]
-        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in known):
-            for key in sorted(given.keys() - set(names)):
-                repair = suggest(key, names) if names else "It takes none."
+        """The request's settings, checked against the annotations of `compute`."""
+        given, known = request.arguments, _settings(self.compute)
+        for key, value in given.items():
+            if key not in known:
+                repair = suggest(key, known) if known else "It takes none."
                 raise UserError(f'The method "{self.name}" has no setting "{key}". {repair}')
+            try:
+                given[key] = known[key].validate_python(value)
+            except ValidationError as error:
+                reason = error.errors()[0]["msg"].replace("valid tuple", "list")
+                raise UserError(
+                    f'The method "{self.name}" cannot use this "{key}": {reason}.'
+                ) from None
         return given
+
+
+@cache
+def _settings(compute: Callable[..., Table]) -> dict[str, TypeAdapter[Any]]:
+    _, *parameters = inspect.signature(compute, eval_str=True).parameters.values()
+    return {
+        p.name: TypeAdapter(Any if p.annotation is p.empty else p.annotation) for p in parameters
+    }
+
+
+def replaces_shap(request: Request) -> bool:
+    """Whether the explanation's contributions come from another method."""
+    return request.method != SHAP and get_method(request.method).additive
 
 
 @cache

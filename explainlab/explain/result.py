@@ -88,3 +88,13 @@ class Explanation(BaseModel, frozen=True):
     @property
     def prediction(self) -> int:
         return int(self.probability >= 0.5)
+
+    @property
+    def surrogate_fit(self) -> float | None:
+        """R², if the contributions and `output` are a stand-in's rather than the model's."""
+        return self.table.facts["r2"] if self.table and "surrogate" in self.table.facts else None
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """The method's table, which for SHAP is the contributions."""
+        rows = [finding.model_dump() for finding in self.contributions]
+        return (self.table or Table(rows=rows)).to_pandas()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.explain.attribution import Attribution, Floats
-from explainlab.explain.method import get_method
+from explainlab.explain.method import get_method, replaces_shap
 from explainlab.explain.result import (
     OWN,
     SHAP,
@@ -94,11 +94,12 @@ class Source(ABC):
         if other is not None:
             values = other[None]
             risks = self.model_for(places[0]).probability(values)
-        tables = [
-            self._table(request, Subject(self, scale, index, values[i]))
-            for i, index in enumerate(places)
-        ]
-        if request.method != SHAP and get_method(request.method).additive:
+        tables = []
+        for index, own in zip(places, values, strict=True):
+            tables.append(self._table(request, Subject(self, scale, index, own)))
+            if request.method != SHAP:
+                progress(f"Explaining the cases by {request.method}", len(tables), len(places))
+        if replaces_shap(request):
             found = self._attribution([table for table in tables if table])
         elif other is None:
             found = self.shap(indices, scale, progress)

@@ -6,6 +6,7 @@ from explainlab.displays.frame import Frame, fitted
 from explainlab.displays.registry import get_display
 from explainlab.displays.rows import groups_in_use
 from explainlab.errors import UserError
+from explainlab.explain.method import replaces_shap
 from explainlab.explain.result import Explanation
 from explainlab.study.comprehension import TYPES
 from explainlab.study.settings import Condition
@@ -51,6 +52,11 @@ def _view(condition: Condition, case: Explanation, frame: Frame) -> tuple[int, b
         raise UserError(
             f'"{condition.name}" has a scale of its own, on which the right answers can differ. '
             "Remove that option, and set scale under [explanation] for all conditions."
+        )
+    if replaces_shap(request := display.needs(options)):
+        raise UserError(
+            f'"{condition.name}" shows contributions by "{request.method}", but the right answers '
+            "come from SHAP's. Ask for decisions instead, or remove that condition."
         )
     seen = display.prepare(case, options)
     pairs = list(zip(case.contributions, seen.contributions, strict=True))

@@ -8,6 +8,8 @@ from explainlab.data.datasets import Dataset
 from explainlab.displays.frame import frame_for
 from explainlab.displays.registry import get_display
 from explainlab.explain.explainer import Explainer
+from explainlab.explain.method import get_method
+from explainlab.explain.result import SHAP
 from explainlab.explain.source import Source
 from explainlab.explain.stored import store
 from explainlab.models.card import ModelCard, model_card
@@ -62,6 +64,7 @@ def freeze(
     easel = Easel(bench, list(chosen.cases), lambda: source, own)
     trials = Trials(easel, pages.screens, strings)
     with folder.blaming("design", "conditions"):
+        easel.share_frame(shown)
         frozen_arms = _arms(arms, pages, trials, chosen, progress)
     protocol = Protocol(
         **settings.model_dump(include={"title", "language", "seed"}),
@@ -84,7 +87,7 @@ def freeze(
         strings={key: strings[key] for key in default_strings()},
         consent=pages.consent,
         debrief=pages.debrief,
-        workbench=_stored(bench, source, chosen, trials.assets),
+        workbench=_stored(easel.bench, source, chosen, trials.assets),
     )
     return protocol, trials.assets
 
@@ -100,7 +103,10 @@ def _check_names(folder: StudyFolder, settings: StudySettings) -> None:
     conditions = settings.design.conditions
     with folder.blaming("design", "conditions"):
         for condition in conditions:
-            get_display(condition.display).parse_options(condition.options)
+            display = get_display(condition.display)
+            request = display.needs(display.parse_options(condition.options))
+            if request.method != SHAP and not settings.model.supplied:
+                get_method(request.method).check_kind(settings.model.kind)
     if settings.plan:
         with folder.blaming("plan"):
             settings.plan.check([condition.name for condition in conditions], settings.factors)

@@ -1,7 +1,7 @@
 """The one path from a patient to a picture, for the build and for all that previews it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -145,10 +145,27 @@ class Easel:
         """The frame of the study's cases, were this variant a condition."""
         return self._frame(_Look(variant.display, repr(variant.options), variant))
 
+    def share_frame(self, conditions: Iterable[Condition]) -> None:
+        """Widen the study's frame for every attribution that these conditions show.
+
+        The length of a bar then means the same in all of them.
+        """
+        frame = self.bench.frame
+        for condition in conditions:
+            display = self.display(condition.display)
+            request = self._plain(display.needs(display.parse_options(condition.options)))
+            if request.scale is None and _replaces_shap(request):
+                frame = fitted(frame, self._study_cases(request))
+        self.bench = self.bench.model_copy(update={"frame": frame})
+        self._frame.cache_clear()
+
     def _fit_frame(self, look: "_Look") -> Frame:
         display = self.display(look.display)
         options = display.parse_options(look.variant.options)
         request = self._plain(display.needs(options))
+        if not _replaces_shap(request):
+            # Only contributions shape a frame, so no other result is computed for it.
+            request = Request(scale=request.scale)
         cases = self._study_cases(request)
         prepared = [display.prepare(case, options) for case in cases]
         if request == OWN and all(a is b for a, b in zip(cases, prepared, strict=True)):
@@ -180,6 +197,15 @@ class _Look:
     variant: Condition = field(compare=False)
 
 
+def _replaces_shap(request: Request) -> bool:
+    if request.method == OWN.method:
+        return False
+    # Imported late: a stored explanation needs no pandas.
+    from explainlab.explain.method import replaces_shap
+
+    return replaces_shap(request)
+
+
 def _asset(directory: Path, key: str) -> str:
     with Database(directory) as database, database.read() as connection:
         return builds.load_assets(connection, [key])[key]
@@ -204,8 +230,8 @@ def _plugins(directory: Path, protocol: Protocol) -> Plugins:
 def _restore(directory: Path, bench: Workbench) -> "Source":
     if bench.source is None or bench.codebook is None:
         raise UserError(
-            "This build, from explainlab 0.1, does not hold its model, which other values or "
-            f"another scale need. Build the study again: explainlab build {directory}"
+            "This build, from explainlab 0.1, does not hold its model, which other values, "
+            f"scales or methods need. Build the study again: explainlab build {directory}"
         )
     from explainlab.explain.stored import restore
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explainlab.displays.registry import get_display
+from explainlab.explain.result import SHAP
 from explainlab.study.orders import Cell
-from explainlab.study.settings import StudySettings
+from explainlab.study.settings import Condition, StudySettings
 from explainlab.study.workbench import Workbench
 
 
@@ -30,7 +31,8 @@ def facts(
         "features": len(bench.explanations[0].contributions),
         "top": bench.frame.top,
         "tabled": len(bench.frame.selection) or None,
-        "conditions": {c.name: get_display(c.display).summary for c in design.conditions},
+        "conditions": {c.name: _summary(c) for c in design.conditions},
+        "methods": {c.name: _method(c) for c in design.conditions},
         "assignment": design.assignment,
         "orders": len({tuple(condition for condition, _ in cell) for cell in cells}),
         "cells": len(cells),
@@ -41,3 +43,18 @@ def facts(
         "attention_checks": settings.checks.attention,
         "instruction_check": settings.checks.instructions is not None,
     }
+
+
+def _method(condition: Condition) -> str | None:
+    """None for a display that explains nothing."""
+    display = get_display(condition.display)
+    options = display.parse_options(condition.options)
+    method = display.needs(options).method
+    return method if method != SHAP or display.shows_contributions(options) else None
+
+
+def _summary(condition: Condition) -> str:
+    summary, method = get_display(condition.display).summary, _method(condition)
+    if method not in (None, SHAP) and "method" in condition.options:
+        return f"{summary.removesuffix('.')}, with contributions by the method “{method}”."
+    return summary

@@ -1,7 +1,69 @@
-"""These displays, in the order in which they are listed."""
+"""Break Down and LIME in the forms in which they are known. Any form can draw either."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from explainlab.displays import tornado, waterfall
+from explainlab.displays.additive.steps import with_ranges
+from explainlab.displays.options import RowOptions
 from explainlab.displays.registry import Display
+from explainlab.displays.rows import Sort
+from explainlab.explain.result import Request
 
-DISPLAYS: tuple[Display[Any], ...] = ()
+
+class BreakDownOptions(RowOptions):
+    method: SkipJsonSchema[Literal["break-down"]] = Field(default="break-down", title="Method")
+    sort: Sort = Field(default="steps", title="Sort", description="The order within a group.")
+
+
+class LimeOptions(RowOptions):
+    method: SkipJsonSchema[Literal["lime"]] = Field(default="lime", title="Method")
+    interactions: SkipJsonSchema[Literal[False]] = Field(default=False, title="Interactions")
+    ranges: bool = Field(
+        default=True,
+        title="Ranges",
+        description="Name the range that each weight is for, in place of the patient's value.",
+    )
+    samples: int = Field(
+        default=5000,
+        ge=100,
+        le=100_000,
+        title="Samples",
+        description="The made-up patients to which the stand-in is fitted.",
+    )
+    width: float = Field(
+        default=0.75,
+        ge=0.2,
+        le=10,
+        title="Kernel width",
+        description="The smaller, the more the stand-in heeds patients like this one.",
+    )
+
+    def request(self) -> Request:
+        settings = self.model_dump(include={"samples", "width"}, exclude_defaults=True)
+        return Request.of(self.method, self.scale, **settings)
+
+
+_LIME = replace(
+    tornado.FORM, reword=lambda case, options: with_ranges(case) if options.ranges else case
+)
+
+DISPLAYS: tuple[Display[Any], ...] = (
+    waterfall.FORM.display(
+        "break-down",
+        "Break Down: how the prediction moves as the findings become known, one by one.",
+        BreakDownOptions,
+        "Where findings interact, their bars depend on the order, and the later finding gets "
+        "the credit for what both do together.",
+    ),
+    _LIME.display(
+        "lime",
+        "LIME: the weights of a simple stand-in for the model near this patient, and its fit.",
+        LimeOptions,
+        "The bars explain the stand-in, which can fit poorly and miss the model's risk. They "
+        "change with the kernel's width, and rest on made-up patients who may be impossible.",
+    ),
+)

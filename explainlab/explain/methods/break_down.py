@@ -1,0 +1,143 @@
+"""Break Down: fix the patient's findings one after another, and watch the mean prediction."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explainlab.explain.agnostic import differing
+from explainlab.explain.attribution import Floats
+from explainlab.explain.batches import Predict, predicted
+from explainlab.explain.method import Method, Subject
+from explainlab.explain.result import Table
+from explainlab.models.sampling import sample
+
+MAX_PAIRED = 20
+"""Pairs are sought among this many features, those that do most alone."""
+BACKGROUND_CELLS, MIN_BACKGROUND = 15_000, 20
+"""Each background row costs two predictions a feature, so a wide table gets fewer."""
+NOISE = 1e-6
+"""Of a single-precision model. An interaction must exceed it."""
+
+Step = tuple[int, ...]
+
+
+class Breakdown(NamedTuple):
+    base: float
+    steps: list[Step]
+    """The features in the order in which they were fixed: one at a time, or a pair."""
+    gains: Floats
+    """For each step."""
+    alone: Floats
+    """For each feature, its gain had it been the first."""
+
+    @property
+    def contributions(self) -> Floats:
+        """For each feature. Each of a pair gets what it does alone, and half of the rest."""
+        shares = np.empty(len(self.alone))
+        for step, gain in zip(self.steps, self.gains.tolist(), strict=True):
+            own = self.alone[list(step)]
+            shares[list(step)] = gain if len(step) == 1 else own + (gain - own.sum()) / 2
+        return shares
+
+
+class _Mixer:
+    """Mean predictions of the background, with some of the case's values put in."""
+
+    def __init__(self, predict: Predict, case: Floats, background: Floats) -> None:
+        self._predict, self._case, self._background = predict, case, background
+        self._differs = differing(background, case).T
+        self.starts = predict(background)
+
+    def gains(self, sets: NDArray[np.intp]) -> Floats:
+        """Of each row of `sets`, entered by itself."""
+        # A row that already has these values needs no prediction.
+        which, rows = np.nonzero(self._differs[sets].any(axis=1))
+
+        def mixed(part: NDArray[np.intp]) -> Floats:
+            matrix, columns = self._background[rows[part]], sets[which[part]]
+            matrix[np.arange(len(part))[:, None], columns] = self._case[columns]
+            return matrix
+
+        moved = predicted(self._predict, len(rows), mixed, len(self._case)) - self.starts[rows]
+        return np.bincount(which, moved, len(sets)) / len(self.starts)
+
+    def walk(self, steps: list[Step]) -> Floats:
+        """The gain of each step, on top of those before it."""
+        entry = np.empty(len(self._case), dtype=np.intp)
+        for number, step in enumerate(steps):
+            entry[list(step)] = number
+        ends = np.array([(step[0], step[-1]) for step in steps])
+        rows, at = np.nonzero(self._differs[ends].any(axis=1).T)
+        entered = entry <= np.arange(len(steps))[:, None]
+
+        def mixed(part: NDArray[np.intp]) -> Floats:
+            return np.where(entered[at[part]], self._case, self._background[rows[part]])
+
+        # After its last step, every row is the case itself.
+        inner = np.flatnonzero(np.diff(rows) == 0)
+        after = np.full(len(rows), self._predict(self._case[None])[0])
+        after[inner] = predicted(self._predict, len(inner), lambda p: mixed(inner[p]), len(entry))
+        before = np.where(np.diff(rows, prepend=-1) != 0, self.starts[rows], np.roll(after, 1))
+        return np.bincount(at, after - before, len(steps)) / len(self.starts)
+
+
+def break_down(
+    predict: Predict,
+    case: Floats,
+    background: Floats,
+    interactions: bool = False,
+    order: list[int] | None = None,
+) -> Breakdown:
+    """Unless an `order` is given, what does most alone comes first, in whichever direction."""
+    mixer = _Mixer(predict, case, background)
+    alone = mixer.gains(np.arange(len(case))[:, None])
+    ranked = np.argsort(-np.abs(alone), kind="stable").tolist()
+    steps: list[Step] = [(feature,) for feature in order or ranked]
+    if interactions and not order and len(case) > 1:
+        steps = _with_pairs(mixer, ranked, alone)
+    return Breakdown(float(mixer.starts.mean()), steps, mixer.walk(steps), alone)
+
+
+def _with_pairs(mixer: _Mixer, ranked: list[int], alone: Floats) -> list[Step]:
+    """A pair is one step if what it does beyond its parts outweighs each of them."""
+    pairs = np.array(list(combinations(ranked[:MAX_PAIRED], 2)))
+    beyond = np.abs(mixer.gains(pairs) - alone[pairs].sum(axis=1))
+    sizes: dict[Step, float] = {(feature,): abs(alone[feature]) for feature in ranked}
+    found = zip(pairs.tolist(), beyond.tolist(), strict=True)
+    sizes |= {tuple(pair): size for pair, size in found if size > NOISE}
+    steps, fixed = [], set[int]()
+    for step in sorted(sizes, key=lambda step: -sizes[step]):
+        if fixed.isdisjoint(step):
+            steps.append(step)
+            fixed.update(step)
+    return steps
+
+
+def compute(subject: Subject, interactions: bool = False, order: tuple[str, ...] = ()) -> Table:
+    """Features that `order` leaves out follow in the codebook's order."""
+    features, background = subject.codebook.features, subject.background
+    most = max(BACKGROUND_CELLS // len(features), MIN_BACKGROUND)
+    background = background[sample(np.arange(len(background)), most, subject.source.seed)]
+    named = [subject.feature(name) for name in order]
+    stated = list(dict.fromkeys([*named, *range(len(features))])) if named else None
+    found = break_down(subject.predict, subject.values, background, interactions, stated)
+    shares, totals = found.contributions.tolist(), (found.base + found.gains.cumsum()).tolist()
+    rows = [
+        {
+            "step": number + 1,
+            "feature": features[position].name,
+            "label": features[position].label,
+            "contribution": shares[position],
+            "alone": float(found.alone[position]),
+            "total": totals[number],
+        }
+        for number, step in enumerate(found.steps)
+        for position in step
+    ]
+    facts = {"base": found.base, "interactions": interactions, "background": len(background)}
+    return Table(rows=rows, facts=facts)
+
+
+METHOD = Method("break-down", compute, additive=True)
