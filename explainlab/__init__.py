@@ -2,6 +2,7 @@
 
 from explainlab.analysis.layout import Layout
 from explainlab.api import (
+    agreement,
     analyse,
     archive,
     backup,
@@ -27,6 +28,7 @@ __all__ = [
     "Layout",
     "UserError",
     "__version__",
+    "agreement",
     "analyse",
     "archive",
     "backup",

@@ -2,12 +2,13 @@
 
 from explainlab.api.designing import build, display, explain_case
 from explainlab.api.focus import export_focus_groups, focus_summary, start_focus_group
-from explainlab.api.gallery import confounds, gallery
+from explainlab.api.gallery import agreement, confounds, gallery
 from explainlab.api.results import analyse, archive, backup, export, power, preregistration
 from explainlab.api.running import serve, simulate
 from explainlab.api.starting import new
 
 __all__ = [
+    "agreement",
     "analyse",
     "archive",
     "backup",

@@ -14,7 +14,7 @@ from explainlab.cli import options
 @click.option(
     "--template",
     default="chunking",
-    help="chunking, decision-support, comprehension or focus-group.",
+    help="chunking, decision-support, comprehension, focus-group or methods.",
 )
 @click.option("--data", type=options.FILE, help="Your own patients: CSV, TSV, Excel or Parquet.")
 @click.option("--outcome", metavar="COLUMN", help="The column to predict, by name or number.")
