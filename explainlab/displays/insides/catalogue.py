@@ -2,6 +2,12 @@
 
 from typing import Any
 
+from explainlab.displays.insides import coefficients, garson, network, rules
 from explainlab.displays.registry import Display
 
-DISPLAYS: tuple[Display[Any], ...] = ()
+DISPLAYS: tuple[Display[Any], ...] = (
+    coefficients.DISPLAY,
+    rules.DISPLAY,
+    garson.DISPLAY,
+    network.DISPLAY,
+)
