@@ -1,5 +1,6 @@
 """The Python API. Each function imports what it needs, so that importing this costs nothing."""
 
+from explainlab.api.compare import compare_models
 from explainlab.api.designing import build, display, explain_case
 from explainlab.api.focus import export_focus_groups, focus_summary, start_focus_group
 from explainlab.api.gallery import agreement, confounds, gallery
@@ -13,6 +14,7 @@ __all__ = [
     "archive",
     "backup",
     "build",
+    "compare_models",
     "confounds",
     "display",
     "explain_case",

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from explainlab.cli import designing, focus, gallery, power, results, running, starting
+from explainlab.cli import compare, designing, focus, gallery, power, results, running, starting
 from explainlab.errors import UserError
 from explainlab.version import __version__
 
@@ -44,6 +44,7 @@ main = Commands(
         designing.strings,
         designing.displays,
         designing.explain,
+        compare.compare,
         gallery.gallery,
         gallery.confounds,
         focus.focus,

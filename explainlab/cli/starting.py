@@ -16,7 +16,7 @@ from explainlab.cli import options
     default="chunking",
     help="chunking, decision-support, comprehension, focus-group or methods.",
 )
-@click.option("--data", type=options.FILE, help="Your own patients: CSV, TSV, Excel or Parquet.")
+@click.option("--data", type=options.FILE, help="A CSV, TSV, Excel or Parquet file, or wisconsin.")
 @click.option("--outcome", metavar="COLUMN", help="The column to predict, by name or number.")
 @click.option(
     "--positive",
@@ -34,6 +34,6 @@ from explainlab.cli import options
 def new(directory: Path, template: str, **own: Any) -> None:
     """Write a commented study.toml, for the heart data or your own."""
     api.new(directory, template, say=click.echo, **own)
-    if own["data"]:
+    if (directory / "codebook.toml").exists():
         click.echo(f"Check the labels, units and groups in {directory / 'codebook.toml'}.")
     click.echo(f"Edit {directory / 'study.toml'}, then run: explainlab build {directory}")
