@@ -2,6 +2,13 @@
 
 from typing import Any
 
+from explainlab.displays.cohort import beeswarm, dependence, drift, heatmap, importance
 from explainlab.displays.registry import Display
 
-DISPLAYS: tuple[Display[Any], ...] = ()
+DISPLAYS: tuple[Display[Any], ...] = (
+    importance.DISPLAY,
+    beeswarm.DISPLAY,
+    dependence.DISPLAY,
+    heatmap.DISPLAY,
+    drift.DISPLAY,
+)
