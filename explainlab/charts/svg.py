@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -46,6 +47,7 @@ def serialise(root: Element, *, circles: bool = True) -> str:
     return DOT.sub(r'<circle cx="\1" cy="\2" r="\3"\4', text) if circles else text
 
 
+@lru_cache(maxsize=8192)
 def number(pixels: float) -> str:
     return f"{pixels:.2f}".rstrip("0").rstrip(".") if pixels else "0"
 

@@ -121,8 +121,10 @@ def compose(*layers: Layer, state: Mapping[str, str] | None = None) -> alt.Layer
     state = dict(state or {})
     _check(layers, state)
     named = _by_name(layers)
-    outline, spec, inline = _outline(*((n, each.marks) for n, each in named.items() if each.marks))
-    marks: Iterator[Any] = iter(outline.layer[1::2])
+    shell, outline, spec, inline = _outline(
+        *((n, each.marks) for n, each in named.items() if each.marks)
+    )
+    marks: Iterator[Any] = iter(outline)
     views: list[Any] = []
     placed: dict[str, Any] = {}
     parts, rows = [], dict(inline)
@@ -141,7 +143,7 @@ def compose(*layers: Layer, state: Mapping[str, str] | None = None) -> alt.Layer
             placed[f"{name}_shapes"] = layer.shapes
         if part.shown(state):
             views += [_shifted(view, part.offset(state)) for view in own]
-    chart = outline.copy(deep=False)
+    chart = shell.copy(deep=False)
     chart.layer, chart.datasets, chart.data = views, placed | rows, alt.Undefined
     Scene(spec, rows, parts, state).attach(chart)
     return chart
@@ -188,8 +190,8 @@ _boxes, _shapes, _texts = map(lru_cache(maxsize=1024), (box_marks, shape_marks, 
 
 
 @lru_cache(maxsize=32)
-def _outline(*layers: tuple[str, Marks]) -> tuple[alt.LayerChart, str, dict[str, Any]]:
-    """The data marks between slots: as a chart, as JSON, and any data that they bring along."""
+def _outline(*layers: tuple[str, Marks]) -> tuple[alt.LayerChart, list[Any], str, dict[str, Any]]:
+    """The data marks between slots: an empty chart, their views, its JSON, and their data."""
     views = [slot()]
     for name, marks in layers:
         views += [marks(f"{name}_rows"), slot()]
@@ -202,4 +204,7 @@ def _outline(*layers: tuple[str, Marks]) -> tuple[alt.LayerChart, str, dict[str,
         autosize="none",
         config={"font": theme.FONT, "view": {"stroke": None}},
     )
-    return chart, *split(chart)
+    spec, inline = split(chart)
+    # Even a shallow copy of a chart copies each of its layers twice.
+    drawn, chart.layer = chart.layer[1::2], []
+    return chart, drawn, spec, inline

@@ -223,19 +223,48 @@ class Plot:
         layer, area, across = self.layer, self.area, self.across
         if across.ticks:
             layer.box(area.left, round(area.bottom), area.width, 1, theme.RULE)
-        room = area.width / len(across.ticks) - 4 if across.named else outer.width
-        every = math.ceil(2 * SMALL / (room + 4)) if across.named else 1
-        room, free = (room + 4) * every - 4, -math.inf
-        for value, text in list(across.ticks.items())[::every]:
-            layer.box(self.x(value) - 0.5, round(area.bottom), 1, 4, theme.RULE)
-            lines = wrap(text, [room] * 2) if across.named else [text]
-            half = max((text_width(each, SMALL) for each in lines), default=0) / 2
-            x = min(max(self.x(value), outer.left + half), outer.right - half)
-            if x - half >= free:
-                free = x + half + (0 if across.named else GAP)
-                for index, each in enumerate(lines):
-                    y = area.bottom + 14 + index * (LINE - 2)
-                    layer.text(each, x, y, room, align="center", fill=theme.MUTED)
-        if across.title:
+        words = self._bottom_words(outer.width)
+        for x, lines in words:
+            drop = LINE if lines and not lines[0] else 4
+            layer.box(x - 0.5, round(area.bottom), 1, drop, theme.RULE)
+        for index in (0, 1):
+            line = [(x, lines[index]) for x, lines in words if any(lines[index : index + 1])]
+            for x, text in _apart(line, outer.left, outer.right):
+                y = area.bottom + 14 + index * (LINE - 1)
+                layer.text(text, x, y, math.inf, align="center", fill=theme.MUTED)
+        if across.title.strip():
             title, x = shorten_label(across.title, area.width), area.left + area.width / 2
             layer.text(title, x, outer.bottom - 8, area.width, align="center")
+
+    def _bottom_words(self, width: float) -> list[tuple[float, list[str]]]:
+        """Each tick's lines. Levels that do not fit side by side take the two lines in turn."""
+        ticks = sorted((self.x(value), text) for value, text in self.across.ticks.items())
+        pitch = min((b - a for (a, _), (b, _) in pairwise(ticks)), default=self.area.width) or 1
+        if not self.across.named:
+            widest = max((text_width(text, SMALL) for _, text in ticks), default=0)
+            return [(x, [text]) for x, text in ticks[:: math.ceil((widest + GAP) / pitch)]]
+        every = math.ceil(2 * SMALL / pitch)
+        ticks, pitch = ticks[::every], every * pitch
+        wrapped = [(x, wrap(text, [pitch - GAP] * 2)) for x, text in ticks]
+        if len(ticks) < 2 or not any(each.endswith("…") for _, lines in wrapped for each in lines):
+            return wrapped
+        room = min(2 * pitch, width / math.ceil(len(ticks) / 2)) - GAP
+        return [
+            (x, [""] * (index % 2) + [shorten_label(text, room)])
+            for index, (x, text) in enumerate(ticks)
+        ]
+
+
+def _apart(
+    words: Sequence[tuple[float, str]], left: float, right: float
+) -> list[tuple[float, str]]:
+    """The middles of texts in a line, moved just enough to keep them apart and within bounds."""
+    pushed, placed = [], []
+    for x, text in words:
+        half = text_width(text, SMALL) / 2
+        pushed.append((x := max(x, left + half), half, text))
+        left = x + half + GAP
+    for x, half, text in reversed(pushed):
+        placed.append((x := min(x, right - half), text))
+        right = x - half - GAP
+    return placed[::-1]

@@ -1,0 +1,74 @@
+"""Partial dependence: the cohort's mean output, were everybody given the same value."""
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from explainlab.errors import UserError
+from explainlab.explain import profiles, sweeps
+from explainlab.explain.attribution import Floats
+from explainlab.explain.method import Cohort, Method
+from explainlab.explain.result import Table
+from explainlab.explain.sweeps import Sweep
+
+AVERAGE = "average"
+POINTS, PAIR_POINTS = 41, 12
+
+
+def compute(
+    cohort: Cohort,
+    features: Sequence[str] = (),
+    points: int | None = None,
+    curves: int = 40,
+    patients: int = 500,
+) -> Table:
+    """Of one feature, with the own `curves` of some patients, or of two features together."""
+    chosen = sweeps.chosen(cohort, features, 1, measured=True)
+    if len(chosen) > 2:
+        raise UserError(f'"pdp" varies one feature or two, not {len(chosen)}. Name fewer.')
+    if points is None:
+        points = POINTS if len(chosen) == 1 else PAIR_POINTS
+    sweeps.check("points", points, 2, sweeps.MAX_POINTS if len(chosen) == 1 else 50)
+    sweeps.check("curves", curves, 0, 1000)
+    sweeps.check("patients", patients, 1, 100_000)
+    parts = [(part.predict, cohort.table[part.rows]) for part in cohort.parts(patients)]
+    if len(chosen) == 1:
+        rows = _single(parts, chosen[0], points, curves, cohort.rng())
+    else:
+        rows = _pair(parts, chosen, points, cohort.table)
+    used = sum(len(matrix) for _, matrix in parts)
+    return Table(rows=rows, facts={"features": sweeps.described(chosen), "patients": used})
+
+
+def _single(
+    parts: profiles.Parts, sweep: Sweep, points: int, curves: int, rng: np.random.Generator
+) -> list[dict[str, Any]]:
+    grid, position = sweep.grid(points), sweep.position
+    each = np.vstack([profiles.curves(*part, {position: grid})[position] for part in parts])
+    rows = sweep.rows(grid, curve=repeat(AVERAGE), output=each.mean(axis=0).tolist())
+    for number, outputs in enumerate(each[rng.permutation(len(each))[:curves]].tolist(), 1):
+        rows += sweep.rows(grid, curve=repeat(f"individual {number}"), output=outputs)
+    return rows
+
+
+def _pair(
+    parts: profiles.Parts, pair: Sequence[Sweep], points: int, table: Floats
+) -> list[dict[str, Any]]:
+    """`patients` counts the rows that lie nearest to each pair of values."""
+    first, second = pair
+    grids = {sweep.position: sweep.even(points) for sweep in pair}
+    outputs = profiles.surface(parts, grids)
+    edges = [np.r_[-np.inf, (grid[1:] + grid[:-1]) / 2, np.inf] for grid in grids.values()]
+    values = table[:, list(grids)]
+    counts = np.histogramdd(values[~np.isnan(values).any(axis=1)], edges)[0].astype(int)
+    rows = []
+    for index, other in enumerate(second.rows(grids[second.position])):
+        columns = {f"second_{key}": repeat(item) for key, item in other.items()}
+        own = {"output": outputs[:, index].tolist(), "patients": counts[:, index].tolist()}
+        rows += first.rows(grids[first.position], **columns, **own)
+    return rows
+
+
+METHOD = Method("pdp", compute, scope="cohort")
