@@ -13,6 +13,18 @@ MAX_EXACT = 13_000
 """Predictions for one case, up to which every coalition is tried."""
 SAMPLED = 8_000
 """Predictions for one case beyond that, but never fewer than two walks from each background row."""
+BACKGROUND_CELLS, MIN_BACKGROUND = 5_000, 10
+
+
+def affordable_rows(players: int, most: int) -> int:
+    """Each background row costs two predictions a player, so a wide table gets fewer."""
+    return int(np.clip(BACKGROUND_CELLS // players, MIN_BACKGROUND, most))
+
+
+def in_words(players: int, background_rows: int) -> str:
+    if is_exact(players, background_rows):
+        return "exact interventional Shapley values"
+    return "interventional Shapley values, estimated from sampled orders of the features"
 
 
 def is_exact(players: int, background_rows: int) -> bool:
@@ -96,3 +108,19 @@ class Shapley:
 
     def _in_chunks(self, mixed: Callable[[NDArray[np.intp]], Floats], count: int) -> Floats:
         return predicted(self._predict, count, mixed, len(self._owners))
+
+
+class SumShapley(Shapley):
+    """For a function of each row's sum, along which a whole walk is one running total."""
+
+    def __init__(self, link: Callable[[Floats], Floats], background: Floats) -> None:
+        super().__init__(lambda rows: link(rows.sum(axis=1)), background)
+        self._link = link
+        if not self.exact:
+            self._left = self._background[self._origins[:, None], self._orders]
+            self._totals = background.sum(axis=1)[self._origins, None]
+
+    def _sampled(self, case: Floats) -> Floats:
+        after = self._link(self._totals + (case[self._orders] - self._left).cumsum(axis=1))
+        gains = np.diff(after, axis=1, prepend=self._starts[self._origins, None])
+        return np.bincount(self._orders.ravel(), gains.ravel(), self._players) / len(self._orders)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from explainlab.data.datasets import Dataset
 from explainlab.explain.attribution import Attribution, Floats
 from explainlab.explain.result import Explanation, Scale
-from explainlab.explain.shapley import Attributor, attributor
+from explainlab.explain.shapley import Attributor, approach, attributor
 from explainlab.explain.source import Source
 from explainlab.models.interface import Model
 from explainlab.models.sampling import MAX_BACKGROUND, sample
@@ -64,9 +64,10 @@ class Explainer(Source):
     def of_folds(cls, dataset: Dataset, trained: "Trained", scale: Scale) -> Self:
         """Each row falls to the model that never saw it, against that model's training rows."""
         folds, fold_of = [], np.empty(len(dataset.outcome), dtype=np.intp)
+        _, most = approach(trained, scale)
         for position, fitted in enumerate(trained.folds):
             fold_of[fitted.split.test] = position
-            folds.append(Fold.of(fitted.model, fitted.split.train, MAX_BACKGROUND, trained.seed))
+            folds.append(Fold.of(fitted.model, fitted.split.train, most, trained.seed))
         return cls(dataset, trained.probability, scale, folds, fold_of, trained.seed)
 
     @classmethod

@@ -6,19 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from explainlab.explain.agnostic import Shapley, is_exact
+from explainlab.explain.agnostic import Shapley, affordable_rows, in_words
 from explainlab.explain.attribution import TOLERANCE, Attribution, Floats
 from explainlab.explain.result import Scale
 from explainlab.models.foreign import Foreign
-from explainlab.models.interface import Model
 from explainlab.models.sampling import MAX_BACKGROUND, sample
 
 if TYPE_CHECKING:
     from explainlab.explain.trees import TreeShap
 
 BACKGROUND = 100
-WIDE_BACKGROUND_CELLS = 5_000
-"""Each background row costs two predictions a feature, so a wide table gets fewer, down to 10."""
 PROBED_ROWS = 1_000
 NOBODY = -1
 
@@ -26,9 +23,7 @@ NOBODY = -1
 def background_size(model: Foreign, scale: Scale) -> int:
     if _has_tree_shap(model, scale):
         return MAX_BACKGROUND if model.head.shallow else BACKGROUND
-    return int(
-        np.clip(WIDE_BACKGROUND_CELLS // len(model.dataset.codebook.features), 10, BACKGROUND)
-    )
+    return affordable_rows(len(model.dataset.codebook.features), BACKGROUND)
 
 
 def method(model: Foreign, scale: Scale, background_rows: int) -> str:
@@ -37,14 +32,7 @@ def method(model: Foreign, scale: Scale, background_rows: int) -> str:
     if owners is not None and _has_tree_shap(model, scale):
         split = np.bincount(owners[owners != NOBODY], minlength=1).max() > 1
         return "interventional SHAP values" + ", summed over each feature's columns" * bool(split)
-    if is_exact(features, background_rows):
-        return "exact interventional Shapley values"
-    return "interventional Shapley values, estimated from sampled orders of the features"
-
-
-def attributor(model: Model, background: Floats, scale: Scale) -> "ForeignShap":
-    assert isinstance(model, Foreign)
-    return ForeignShap(model, background, scale)
+    return in_words(features, background_rows)
 
 
 class ForeignShap:

@@ -5,9 +5,13 @@ from typing import TYPE_CHECKING, get_args
 
 from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError, suggest
+from explainlab.explain import learned
 from explainlab.explain.attribution import Attribution, Floats
 from explainlab.explain.result import Explanation, Scale
+from explainlab.models.figures import SHAP
 from explainlab.models.interface import Model
+from explainlab.models.learned import Learned
+from explainlab.models.sampling import MAX_BACKGROUND
 from explainlab.progress import Progress, quietly
 
 if TYPE_CHECKING:
@@ -18,17 +22,31 @@ Attributor = Callable[[Floats], Attribution]
 
 def attributor(model: Model, background: Floats, scale: Scale) -> Attributor:
     """Shares out the gap between each case's output and the mean over all of `background`."""
+    if scale not in get_args(Scale):
+        raise UserError(f'There is no scale "{scale}". {suggest(scale, get_args(Scale))}')
+    if isinstance(model, Learned):
+        return learned.LearnedShap(model, background, scale)
     # Imported late: shap takes a second, and a stored explanation needs none of it.
     from explainlab.explain.trees import BoostedShap
     from explainlab.models.boosting import Boosted
 
-    if scale not in get_args(Scale):
-        raise UserError(f'There is no scale "{scale}". {suggest(scale, get_args(Scale))}')
     if isinstance(model, Boosted):
         return BoostedShap(model, background, scale)
-    from explainlab.explain import pipelines
+    from explainlab.explain.pipelines import ForeignShap
+    from explainlab.models.foreign import Foreign
 
-    return pipelines.attributor(model, background, scale)
+    assert isinstance(model, Foreign)
+    return ForeignShap(model, background, scale)
+
+
+def approach(trained: "Trained", scale: Scale) -> tuple[str, int]:
+    """How these models are explained, in words, and against at most how many rows."""
+    model = trained.holdout.model
+    if not isinstance(model, Learned):
+        return SHAP, MAX_BACKGROUND
+    most = learned.background_size(model, scale)
+    rows = min(most, max(len(fold.split.train) for fold in trained.folds))
+    return learned.method(model, scale, rows), most
 
 
 def attribute(model: Model, cases: Floats, background: Floats, scale: Scale) -> Attribution:
