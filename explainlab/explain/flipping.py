@@ -6,6 +6,7 @@ that are still worth trying, often so tightly that all of them can be.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,8 @@ from explainlab.models.interface import THRESHOLD
 
 BUDGET = 20_000
 """Combinations in one grid."""
+CERTAINTY = 150_000
+"""The most combinations that are tried to be sure that none flips."""
 POLISH = 2_000
 SEARCHED = 9
 """Features that may change together: with two other values each, they just fit the budget."""
@@ -74,6 +77,8 @@ def smallest_flip(
         search.polish(kept)
         if search.cost == before:
             break
+    if not exact and search.best is None and prod(len(m.values) + 1 for m in kept) <= CERTAINTY:
+        exact = search.grid(kept, CERTAINTY)
     exact = exact and len(kept) == len(every)
     return Flip(search.best, search.risk, search.cost, exact, search.tried)
 

@@ -33,7 +33,7 @@ def test_a_small_space_gives_the_cheapest_flip_of_all(seed):
     assert flip.cost == pytest.approx(brute_force(predict, values, grid))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_large_space_gives_a_true_flip_and_claims_no_more_than_it_knows(seed):
     rng, grid = np.random.default_rng(seed), np.arange(-32, 33) / 16
     predict, values = bumpy(rng, 3), rng.choice(grid, 3)

@@ -52,8 +52,7 @@ def _direction(figure: Figure) -> Direction:
 def _lead(figure: Figure) -> str:
     facts, say = figure.table.facts, figure.frame.say
     if not facts["flipped"]:
-        word = "counterfactual_none" if facts["exact"] else "counterfactual_none_found"
-        return say(word, count=str(facts["tried"]))
+        return say("counterfactual_none" if facts["exact"] else "counterfactual_none_found")
     verdict = "counterfactual_negative" if figure.case.prediction else "counterfactual_positive"
     claim = "counterfactual_smallest" if facts["exact"] else "counterfactual_found"
     return f"{say(verdict)} {say(claim)}"

@@ -8,7 +8,7 @@ WORDS: dict[str, str] = {
     "counterfactual_found": "It is the smallest change found.",
     "counterfactual_none": "No change within the plausible values would alter the prediction.",
     "counterfactual_none_found": (
-        "No change was found that would alter the prediction, among {count} combinations tried."
+        "No change was found that would alter the prediction. Not every combination was tried."
     ),
     "counterfactual_modifiable": "Modifiable finding",
     "counterfactual_any": "Finding",
@@ -40,5 +40,5 @@ WORDS: dict[str, str] = {
     "neighbours_distance": "Distance (0 is identical)",
     "neighbours_spoken": "Similar patient {number}. {outcome}. Distance {distance}. {findings}.",
     "neighbours_differs": "{finding} (shaded)",
-    "neighbours_caveat": "Shaded findings differ clearly from this patient’s.",
+    "neighbours_caveat": "The nearest are listed. Shaded findings differ clearly from this patient’s.",
 }

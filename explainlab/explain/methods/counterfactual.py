@@ -10,6 +10,7 @@ from explainlab.data.codebook import Codebook, Column
 from explainlab.explain.attribution import Floats
 from explainlab.explain.flipping import Moves, smallest_flip
 from explainlab.explain.method import Method, Subject
+from explainlab.explain.plateaus import one_for_each_plateau
 from explainlab.explain.result import Table
 
 FEE = 0.5
@@ -63,7 +64,7 @@ def counterfactual(subject: Subject, features: Sequence[str] = ()) -> Table:
         for i in chosen or range(len(values))
     }
     usable = [each for each in free.values() if each]
-    flip = smallest_flip(subject.model.probability, values, [each.moves for each in usable])
+    flip = smallest_flip(subject.model.probability, values, [_worth(subject, f) for f in usable])
     new = values if flip.values is None else flip.values
     return Table(
         rows=[_row(codebook, i, float(values[i]), float(new[i]), free[i]) for i in free],
@@ -76,6 +77,14 @@ def counterfactual(subject: Subject, features: Sequence[str] = ()) -> Table:
             "restricted": bool(chosen),
         },
     )
+
+
+def _worth(subject: Subject, free: Freedom) -> Moves:
+    """The moves that the model could tell apart."""
+    position = free.moves.position
+    if subject.codebook.features[position].levels:
+        return free.moves
+    return one_for_each_plateau(subject.model, free.moves, subject.values[position])
 
 
 def _row(

@@ -1,0 +1,44 @@
+"""Between two of its cuts a tree's output is flat, so one value there speaks for all."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+import xgboost
+
+from explainlab.explain.attribution import Floats
+from explainlab.explain.flipping import Moves
+from explainlab.models.boosting import Boosted
+from explainlab.models.interface import Model
+from explainlab.models.learned import Learned
+from explainlab.models.woods import LEAF, Woods
+
+SPLIT = re.compile(r"\[f(\d+)<([^\]]+)\]")
+
+
+def one_for_each_plateau(model: Model, moves: Moves, value: float) -> Moves:
+    """Of a measurement's moves, the cheapest to each other plateau. Other models keep them all."""
+    if (splits := _splits(model)) is None:
+        return moves
+    features, cuts = splits
+    edges = np.unique(cuts[features == moves.position]).astype(np.float32)
+    plateaus = np.searchsorted(edges, np.append(moves.values, value).astype(np.float32), "right")
+    order = np.argsort(moves.costs, kind="stable")
+    reached, firsts = np.unique(plateaus[order], return_index=True)
+    return moves.only(order[firsts[reached != plateaus[-1]]])
+
+
+def _splits(model: Model) -> Floats | None:
+    """A row of features, and one of the least values that go right, in single precision."""
+    if isinstance(model, Boosted):
+        return _boosted_splits(model.booster)
+    if isinstance(model, Learned) and isinstance(core := model.core, Woods):
+        inner = core.left != LEAF
+        return np.array([core.input[inner], np.nextafter(core.single[inner], np.float32("inf"))])
+    return None
+
+
+@lru_cache(maxsize=16)
+def _boosted_splits(booster: xgboost.Booster) -> Floats:
+    found = SPLIT.findall("".join(booster.get_dump()))
+    return np.array(found, dtype=float).reshape(-1, 2).T
