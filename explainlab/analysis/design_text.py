@@ -18,6 +18,34 @@ TASKS = {
     "probability": "[estimate|estimated] the probability of the diagnosis",
     "comprehension": "[answer|answered] a question about the display",
 }
+# The names that change within a sentence.
+MODELS = {
+    "Regularised logistic regression": "a logistic regression with a ridge penalty",
+    "MARS": "multivariate adaptive regression splines (MARS)",
+    "Decision tree": "a decision tree",
+    "Random forest": "a random forest",
+    "Neural network": "a neural network with one hidden layer",
+}
+METHODS = {
+    "break-down": "Break Down attributions",
+    "lime": "LIME’s local surrogates",
+    "ceteris-paribus": "ceteris-paribus profiles",
+    "counterfactual": "counterfactuals",
+    "neighbours": "the model’s nearest neighbours",
+    "importance": "permutation importance",
+    "beeswarm": "a beeswarm of SHAP values",
+    "dependence": "SHAP dependence plots",
+    "heatmap": "a heatmap of SHAP values",
+    "drift": "the drift of values and SHAP values between two cohorts",
+    "pdp": "partial dependence",
+    "ale": "accumulated local effects",
+    "lek": "Lek’s profiles",
+    "coefficients": "the model’s coefficients",
+    "rules": "the tree’s rules",
+    "garson": "importance from the network’s weights",
+    "network": "a diagram of the network’s weights",
+}
+ON_SHAP = {"shap", "beeswarm", "dependence", "heatmap", "drift"}
 # What a level can set, in words for off and for on.
 LEVEL_SETTINGS = {
     "instructions": ("", "added instructions"),
@@ -81,15 +109,25 @@ def _materials(facts: Facts) -> Iterator[Sentence]:
         yield "The source of the data [is|was]: {credit}.", {"credit": data["credit"].rstrip(".")}
     if data.get("rows"):
         yield (
-            "Of its {rows:,} rows, those with the same id or the same values [count|counted] as "
+            "Of its {rows:,} rows, those that repeat a patient [count|counted] as "
             "one patient, of whom one row [is|was] used for the cases and the figures.",
             data,
         )
     yield from _model(facts["model"])
-    if method := facts.get("method", "interventional SHAP values"):
+    yield from _explanations(facts)
+
+
+def _explanations(facts: Facts) -> Iterator[Sentence]:
+    used = dict.fromkeys(filter(None, (facts.get("methods") or {}).values()))
+    if others := [METHODS.get(name, name) for name in used if name != "shap"]:
+        start = "Besides SHAP, the" if "shap" in used else "The"
+        yield f"{start} explanations [are|were] {{others}}.", {"others": listed(others)}
+    method = facts.get("method", "interventional SHAP values")
+    if method and (not others or used.keys() & ON_SHAP):
+        subject = "The SHAP contributions" if others else "The explanations"
         against = ", against a random sample of {background:,} rows" * bool(facts.get("background"))
         yield (
-            f"The explanations [are|were] {{method}}, {SCALES[facts['scale']]}{against}.",
+            f"{subject} [are|were] {{method}}, {SCALES[facts['scale']]}{against}.",
             {**facts, "method": method},
         )
         if facts.get("top"):
@@ -118,7 +156,17 @@ def _model(model: Facts) -> Iterator[Sentence]:
         yield "The model may have been trained on them, which would make both optimistic.", {}
         return
     tuning = "chosen by a grid search" if model["tuned"] else "fixed in advance"
-    yield f"The prediction model [is|was] {{name}}, with its parameters {tuning}.", model
+    if (name := model["name"]) == "XGBoost":
+        yield f"The prediction model [is|was] XGBoost, with its parameters {tuning}.", {}
+    else:
+        # Each of the other kinds is tuned within a fold, and so has no one set of parameters.
+        fixed = ", ".join(f"{key} = {value:g}" for key, value in model["parameters"].items())
+        tuning += " within each fold" if model["tuned"] else f" ({fixed})"
+        yield (
+            "The prediction model [is|was] {name}, with its parameters {tuning}. Missing values "
+            "[are|were] replaced by the training rows’ median or commonest level.",
+            {"name": MODELS.get(name, name), "tuning": tuning},
+        )
     yield (
         "Through {folds}-fold cross-validation, each case [is|was] predicted and explained by a "
         "model that [has|had] not seen it.",

@@ -1,5 +1,6 @@
-"""The model card's ROC and calibration plots."""
+"""The model card's ROC and calibration plots, and the plot that compares models."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,6 +51,41 @@ def calibration_chart(
         bins.mark_circle(size=70, color=theme.LOWERS, opacity=1),
     ]
     return frame.chart(layers, key, note)
+
+
+def comparison_chart(rows: Sequence[dict[str, Any]]) -> alt.HConcatChart:
+    """Rows of model, label, value, low and high: a panel for each label, all on one scale.
+
+    A dashed line carries the first model's value down each panel.
+    """
+    models, labels = (list(dict.fromkeys(row[key] for row in rows)) for key in ("model", "label"))
+    start = min(math.floor(min(row["low"] for row in rows) * 10) / 10, 0.9)
+    step = 0.05 if start >= 0.8 else 0.1 if start >= 0.5 else 0.25
+    ticks = [1 - step * i for i in range(int((1 - start) / step + 1e-9) + 1)]
+    axis = alt.Axis(values=ticks[::-1], format=".2f", labelFlush=False, labelFontSize=12)
+    scale = alt.Scale(domain=[start, 1], nice=False, zero=False)
+
+    def panel(label: str) -> alt.LayerChart:
+        own = [row for row in rows if row["label"] == label]
+        names = alt.Axis(ticks=False, domain=False, labelColor=theme.INK, labelPadding=12)
+        y = alt.Y("model:N", sort=models, title=None, axis=names if label == labels[0] else None)
+        x = alt.X("value:Q", scale=scale, axis=axis, title=None)
+        base = alt.Chart({"values": own}).encode(y)
+        layers = [
+            alt.Chart({"values": own[:1]}).mark_rule(color=theme.RULE, strokeDash=[4, 4]).encode(x),
+            base.mark_rule(color=theme.LOWERS, strokeWidth=2).encode(
+                alt.X("low:Q", scale=scale, axis=axis, title=None), x2="high:Q"
+            ),
+            base.mark_circle(size=70, color=theme.LOWERS, opacity=1).encode(x),
+        ]
+        title = alt.Title(label, fontSize=13, anchor="middle", frame="group")
+        return alt.LayerChart(layer=layers, width=170, height=30 * len(models), title=title)
+
+    key = f"Out of fold, with 95% intervals. Dashed: {models[0]}."
+    title = alt.Title(
+        key, orient="bottom", fontSize=12, fontWeight="normal", color=theme.MUTED, offset=12
+    )
+    return alt.HConcatChart(hconcat=[panel(label) for label in labels], spacing=14, title=title)
 
 
 class _Frame:

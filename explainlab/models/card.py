@@ -21,13 +21,15 @@ from explainlab.models.training import Trained
 __all__ = ["ModelCard", "model_card", "supplied_card"]
 
 
-def model_card(dataset: Dataset, trained: Trained) -> ModelCard:
-    """For the models that explainlab trained."""
+def model_card(
+    dataset: Dataset, trained: Trained, method: str = SHAP, most: int = MAX_BACKGROUND
+) -> ModelCard:
+    """For the models that explainlab trained, explained by `method` against `most` rows."""
     truth, rows = dataset.outcome.to_numpy(), one_row_each(dataset.patients, trained.seed)
     holdout = trained.holdout
     tested = np.isin(holdout.split.test, rows)
-    sampled = any(len(fold.split.train) > MAX_BACKGROUND for fold in trained.folds)
-    background = MAX_BACKGROUND if sampled else None
+    sampled = any(len(fold.split.train) > most for fold in trained.folds)
+    background = most if sampled else None
     training_notes = _boosting_notes if holdout.model.family == XGBOOST else _learning_notes
     return ModelCard(
         **_cohort(dataset, rows),
@@ -38,6 +40,7 @@ def model_card(dataset: Dataset, trained: Trained) -> ModelCard:
         seed=trained.seed,
         out_of_fold=evaluate(truth[rows], trained.probability[rows]),
         test=evaluate(truth[holdout.split.test][tested], holdout.probability[tested]),
+        method=method,
         background=background,
         notes=(*_notes(dataset, rows, background), *training_notes(dataset, trained)),
     )
@@ -98,9 +101,9 @@ def _notes(dataset: Dataset, rows: NDArray[np.intp], background: int | None) -> 
     )
     if len(rows) < len(dataset.outcome):
         yield (
-            f"The {len(dataset.outcome):,} rows hold {len(rows):,} patients, since rows with the "
-            "same id or the same values count as one. The figures and the study use one row of "
-            "each patient, chosen at random."
+            f"The {len(dataset.outcome):,} rows hold {len(rows):,} patients, since rows that "
+            "repeat a patient count as one. The figures and the study use one row of each "
+            "patient, chosen at random."
         )
     if background:
         yield f"Explanations compare a patient with a seeded sample of {background:,} rows."

@@ -16,7 +16,6 @@ from sklearn.ensemble import (
     RandomForestClassifier,
 )
 from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -32,11 +31,11 @@ FORESTS = (DecisionTreeClassifier, RandomForestClassifier, ExtraTreesClassifier)
 BOOSTED = (GradientBoostingClassifier, HistGradientBoostingClassifier)
 FAMILIES = {
     "logistic": LogisticRegression,
-    "knn": KNeighborsClassifier,
     "tree": DecisionTreeClassifier,
     "forest": (RandomForestClassifier, ExtraTreesClassifier),
     "network": MLPClassifier,
 }
+"""Nearest neighbours are absent: their rows may be unknown, or hold the patient's own outcome."""
 
 
 class BoosterHead:

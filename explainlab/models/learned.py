@@ -7,12 +7,14 @@ call, and a saved model depends on no version of either.
 import io
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit
+from threadpoolctl import ThreadpoolController
 
 from explainlab.data.datasets import Dataset
 from explainlab.models.interface import CERTAIN
@@ -92,9 +94,16 @@ class Learned:
         rows = np.atleast_2d(np.asarray(matrix, dtype=float))
         size = max(CHUNK_CELLS // len(self.preparation.owners), FEWEST_ROWS)
         output = np.empty(len(rows))
-        for at in range(0, len(rows), size):
-            output[at : at + size] = predict(self.preparation(rows[at : at + size]))
+        # On such small products, spare threads take ten times longer to meet than to help.
+        with _libraries().limit(limits=1):
+            for at in range(0, len(rows), size):
+                output[at : at + size] = predict(self.preparation(rows[at : at + size]))
         return output
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def prepared(

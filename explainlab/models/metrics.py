@@ -11,6 +11,7 @@ from explainlab.models.interface import THRESHOLD
 CALIBRATION_BINS = 5
 ROC_POINTS = 500
 WILSON = "Wilson score"
+Z = float(norm.ppf(0.975))
 
 
 def evaluate(outcome: ArrayLike, probability: ArrayLike) -> Performance:
@@ -53,14 +54,40 @@ def _f1(hits: int, errors: int) -> Metric:
 
 
 def _auroc(ill: NDArray[np.float64], well: NDArray[np.float64]) -> Metric:
-    """DeLong's variance, from each case's share of the other class that it outranks."""
-    ranks = rankdata(np.concatenate([ill, well]))
-    ill_shares = (ranks[: len(ill)] - rankdata(ill)) / len(well)
-    well_shares = (ranks[len(ill) :] - rankdata(well)) / len(ill)
-    variance = ill_shares.var(ddof=1) / len(ill) + well_shares.var(ddof=1) / len(well)
-    area, margin = float(ill_shares.mean()), float(norm.ppf(0.975) * np.sqrt(variance))
+    area, margin = _delong(*_shares(ill, well))
     low, high = max(area - margin, 0.0), min(area + margin, 1.0)
     return Metric(label="AUROC", value=area, low=low, high=high, method="DeLong")
+
+
+def auroc_difference(outcome: ArrayLike, probability: ArrayLike, other: ArrayLike) -> Metric:
+    """How far the first AUROC exceeds the other, on the same patients."""
+    ill = np.asarray(outcome) == 1
+    one, two = (_shares(risk[ill], risk[~ill]) for risk in map(np.asarray, (probability, other)))
+    gap, margin = _delong(one[0] - two[0], one[1] - two[1])
+    low, high = gap - margin, gap + margin
+    return Metric(label="AUROC difference", value=gap, low=low, high=high, method="Paired DeLong")
+
+
+def brier(outcome: ArrayLike, probability: ArrayLike) -> Metric:
+    errors = (np.asarray(probability, dtype=float) - np.asarray(outcome)) ** 2
+    mean, margin = float(errors.mean()), Z * float(errors.std(ddof=1) / np.sqrt(len(errors)))
+    low, high = max(mean - margin, 0.0), min(mean + margin, 1.0)
+    return Metric(label="Brier score", value=mean, low=low, high=high, method="Normal")
+
+
+def _shares(ill: NDArray[np.float64], well: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    """For the cases of each class, the share of the other class that each outranks."""
+    ranks = rankdata(np.concatenate([ill, well]))
+    return [
+        (ranks[: len(ill)] - rankdata(ill)) / len(well),
+        (ranks[len(ill) :] - rankdata(well)) / len(ill),
+    ]
+
+
+def _delong(ill: NDArray[np.float64], well: NDArray[np.float64]) -> tuple[float, float]:
+    """The area that these shares give, and its margin by DeLong's variance."""
+    variance = ill.var(ddof=1) / len(ill) + well.var(ddof=1) / len(well)
+    return float(ill.mean()), float(Z * np.sqrt(variance))
 
 
 def _calibration(truth: NDArray[np.int64], risk: NDArray[np.float64]) -> tuple[CalibrationBin, ...]:

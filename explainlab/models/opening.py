@@ -12,7 +12,7 @@ from explainlab.errors import UserError
 from explainlab.models.interface import Model
 from explainlab.models.learned import Learned
 from explainlab.models.preparation import Floats
-from explainlab.models.probing import TANGLED, Reading, readings
+from explainlab.models.probing import TANGLED, Reading, fills, readings
 
 CONFIRMED_ROWS = 2000
 
@@ -43,5 +43,20 @@ def opened(model: Model, *families: str) -> Opened:
     if model.family not in families:
         wanted = " or ".join(f'kind = "{family}"' for family in families)
         raise UserError(f"{model.name} has no such parts. Write {wanted} under [model].")
-    assert isinstance(model, Learned)
-    return Opened(model, model.core, model.encode, model.dataset, model.preparation.fill)
+    if isinstance(model, Learned):
+        return Opened(model, model.core, model.encode, model.dataset, model.preparation.fill)
+    return _foreign(model)
+
+
+def _foreign(model: Model) -> Opened:
+    from explainlab.models.estimators import core_of
+    from explainlab.models.foreign import Foreign
+    from explainlab.models.heads import EstimatorHead
+
+    assert isinstance(model, Foreign) and isinstance(model.head, EstimatorHead)
+    if not model.numeric:
+        raise UserError(TANGLED)
+    tree = getattr(model.head.estimator, "tree_", None)
+    missing_left = None if tree is None else tree.missing_go_to_left
+    fill = fills(model.encode, model.dataset, readings(model.encode, model.dataset))
+    return Opened(model, core_of(model.head), model.encode, model.dataset, fill, missing_left)

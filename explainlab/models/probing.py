@@ -52,6 +52,27 @@ def readings(encode: Callable[[Floats], Floats], dataset: Dataset) -> list[Readi
     return found
 
 
+def fills(encode: Callable[[Floats], Floats], dataset: Dataset, found: list[Reading]) -> Floats:
+    """For each feature, the value that the preprocessing treats a missing one as, or NaN."""
+    table = dataset.features.to_numpy(dtype=float)
+    fill = np.full(table.shape[1], np.nan)
+    for feature in {reading.feature for reading in found} - {NOBODY}:
+        own = {place: r for place, r in enumerate(found) if r.feature == feature}
+        row = table[:1].copy()
+        row[0, feature] = np.nan
+        try:
+            inputs = encode(row)[0]
+        except UserError:
+            continue
+        place, first = next(iter(own.items()))
+        if not first.levels:
+            fill[feature] = first.clinical(inputs[place])
+        for code in first.levels:
+            if all(np.isclose(r.levels[code], inputs[at]) for at, r in own.items()):
+                fill[feature] = code
+    return fill
+
+
 def _trials(values: Floats, levels: list[int]) -> Floats:
     """Only values that occur, since a user's encoder may refuse any other."""
     known = np.unique(values[~np.isnan(values)])

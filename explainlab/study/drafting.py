@@ -14,6 +14,7 @@ import tomlkit
 
 from explainlab.data import own
 from explainlab.data.cells import TextTable
+from explainlab.data.datasets import NAMES, load_dataset
 from explainlab.data.drafting.draft import Choices, Draft, draft
 from explainlab.data.drafting.writing import codebook_text
 from explainlab.data.grids import as_text
@@ -24,6 +25,7 @@ from explainlab.study.drafting_design import fit_design
 from explainlab.study.folder import STUDY_FILE
 
 CODEBOOK = "codebook.toml"
+TEMPLATE_DATA = "heart"
 IGNORED = ".gitignore"
 # What the templates say of the shipped data, and what stands in its place.
 REWORDING = {
@@ -47,6 +49,8 @@ def new(
 ) -> list[str]:
     """Returns what was decided. `supplied` may hold the user's `model` or `predictions`."""
     files = scaffold.template_files(template)
+    if isinstance(data, Path) and str(data) in NAMES and not data.exists():
+        return _of_shipped(directory, template, str(data), choices, supplied, progress)
     if data is None and (data := _cases_among(supplied)) is not None:
         choices = replace(choices, outcome="truth", diagnosis=choices.diagnosis or choices.outcome)
     if data is not None and not choices.outcome:
@@ -66,6 +70,39 @@ def new(
         if supplied:
             notes = [*notes, _adopt(directory, supplied, notes)]
         return [*notes, *fit_design(directory, drafted.dataset if drafted else None, progress)]
+
+
+def _of_shipped(
+    directory: Path,
+    template: str,
+    name: str,
+    choices: Choices,
+    supplied: dict[str, Any],
+    progress: Progress,
+) -> list[str]:
+    """The template, reworded for a data set that ships with explainlab."""
+    if any(vars(choices).values()):
+        raise UserError(f'"{name}" ships with its own codebook. Remove the options for a table.')
+    files = scaffold.template_files(template)
+    scaffold.refuse_existing(directory, list(files))
+    dataset = load_dataset(name)
+    with _undone_on_failure(directory):
+        scaffold.new(directory, template)
+        for page in files if name != TEMPLATE_DATA else ():
+            text = _reworded(directory / page).replace("{outcome}", dataset.codebook.positive)
+            text = text.replace("{credit}", f"Data: {dataset.credit}")
+            if page == STUDY_FILE:
+                text = _with_table(text, f'[data]\ndataset = "{name}"\n\n')
+            (directory / page).write_text(text, encoding="utf-8")
+        notes = [_adopt(directory, supplied, [])] if supplied else []
+        return [*notes, *fit_design(directory, dataset, progress)]
+
+
+def _reworded(page: Path) -> str:
+    text = page.read_text(encoding="utf-8")
+    for pattern, words in REWORDING.items():
+        text = re.sub(pattern, words, text)
+    return text
 
 
 def _cases_among(supplied: dict[str, Any]) -> pd.DataFrame | None:
@@ -143,9 +180,7 @@ def _storable(frame: pd.DataFrame) -> pd.DataFrame:
 def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None:
     (directory / CODEBOOK).write_text(codebook_text(drafted.entries, drafted.notes), "utf-8")
     for page in pages:
-        text = (directory / page).read_text(encoding="utf-8")
-        for pattern, words in REWORDING.items():
-            text = re.sub(pattern, words, text)
+        text = _reworded(directory / page)
         if page == STUDY_FILE:
             text = _with_data(text, name)
         (directory / page).write_text(text, encoding="utf-8")
@@ -157,10 +192,14 @@ def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None
 
 
 def _with_data(study: str, name: str) -> str:
-    """The study file with our [data] table in place of the template's."""
     table = (
         f"[data]\nfile = {tomlkit.string(name).as_string()}\n"
         f'codebook = "{CODEBOOK}"  # Labels, units, groups and the name of the outcome.\n\n'
     )
+    return _with_table(study, table)
+
+
+def _with_table(study: str, table: str) -> str:
+    """The study file with this [data] table in place of the template's."""
     study = re.sub(r"(?m)^(?:#.*\n)*\[data[.\]].*\n(?:.+\n)*\n?", "", study)
     return re.sub(r"(?m)^(?=(?:#.*\n)*\[)", lambda _: table, study, count=1)

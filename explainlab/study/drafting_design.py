@@ -14,6 +14,7 @@ from explainlab.errors import UserError
 from explainlab.explain.explainer import Explainer
 from explainlab.explain.source import Source
 from explainlab.models.interface import THRESHOLD
+from explainlab.models.kinds import XGBOOST
 from explainlab.models.sampling import one_row_each, sample
 from explainlab.models.splits import FEWEST
 from explainlab.models.training import train
@@ -68,14 +69,17 @@ def _model(
         )
     large = dataset.features.size > LARGE_CELLS
     folds = {"folds": 5} if large else {}
+    boosted = settings.model.kind == XGBOOST
     if large and settings.trial.task != "comprehension":
         part = _part_of(dataset, settings.seed)
         if np.bincount(part.outcome, minlength=2).min() >= PLENTY:
-            found = _first_that_trains(part, settings, [folds, folds | GENTLE], progress)
+            found = _first_that_trains(
+                part, settings, [folds, folds | GENTLE][: 1 + boosted], progress
+            )
             # So many errors in a part leave enough in the whole, which only the build then trains.
             if sum(c.truth != c.prediction for c in _cases(found[1], settings).values()) >= PLENTY:
                 return found
-    tried = [{}, GENTLE, GENTLEST][fewest < SMALL_CLASS :]
+    tried = [{}, GENTLE, GENTLEST][fewest < SMALL_CLASS :] if boosted else [{}]
     return _first_that_trains(dataset, settings, [folds | one for one in tried], progress)
 
 

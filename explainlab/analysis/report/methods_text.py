@@ -152,7 +152,10 @@ def _software(results: Results) -> str:
     analysed = f"The data were analysed with explainlab {__version__}."
     build = last_taken(results.data.study)
     versions = build.get("versions", {})
-    if not (build.get("facts") or {}).get("model", {}).get("folds", True):
+    model = (build.get("facts") or {}).get("model", {})
+    if model.get("name", "XGBoost") != "XGBoost":
+        versions = {key: version for key, version in versions.items() if key != "xgboost"}
+    if not model.get("folds", True):
         # Other software, or other versions of ours, made the researchers' own model.
         versions = {key: version for key, version in versions.items() if key == "explainlab"}
     used = [f"{name} {versions[key]}" for key, name in SOFTWARE.items() if key in versions]

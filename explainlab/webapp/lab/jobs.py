@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from explainlab.models.settings import ModelSettings
 from explainlab.progress import quietly
 from explainlab.study.flow import Flow
 from explainlab.study.folder import STUDY_FILE, StudyFolder
@@ -45,6 +46,25 @@ def model_card(directory: Path, build_id: int) -> dict[str, Any]:
         "calibration": to_svg(
             calibration_chart(predicted, observed, low, high), "Calibration plot", pairs
         ),
+    }
+
+
+def compare_kinds(directory: Path, build_id: int) -> dict[str, Any]:
+    from explainlab.charts.render import to_svg
+    from explainlab.models.comparison import compare
+    from explainlab.study import kinds
+    from explainlab.study.easel import Easel
+
+    with Database(directory) as database, database.read() as connection:
+        settings = builds.load(connection, build_id).protocol.settings
+    model = ModelSettings.model_validate(settings["model"])
+    found = compare(Easel.open(directory, build_id).source.dataset, model, settings["seed"])
+    return {
+        "lead": found.lead,
+        "notes": found.notes,
+        "cells": found.cells(),
+        "csv": kinds.csv(found),
+        "plot": to_svg(kinds.chart(found), kinds.TITLE, kinds.description(found)),
     }
 
 

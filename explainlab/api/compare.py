@@ -1,0 +1,48 @@
+"""Compare the kinds of model on a study's data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explainlab.errors import UserError
+from explainlab.progress import Progress, quietly
+
+if TYPE_CHECKING:
+    from explainlab.models.comparison import Comparison
+
+ENDINGS = (".csv", ".json", ".svg", ".png", ".pdf", ".html")
+
+
+def compare_models(
+    directory: str | Path,
+    out: str | Path | Sequence[str | Path] = (),
+    kinds: str | Sequence[str] = (),
+    progress: Progress = quietly,
+) -> Comparison:
+    """Train each kind of model on the study's folds. The study need not be built.
+
+    `out` saves the table (.csv, .json) or the plot (.svg, .png, .pdf, .html), or several files.
+    `kinds` names those to compare; by default, all.
+    """
+    from explainlab.study.folder import STUDY_FILE, StudyFolder
+    from explainlab.study.settings import StudySettings
+
+    paths = [Path(name) for name in ([out] if isinstance(out, str | PathLike) else out)]
+    for path in paths:
+        if path.suffix.lower() not in ENDINGS:
+            raise UserError(f"{path} cannot hold a comparison. End it in {', '.join(ENDINGS)}.")
+    folder = StudyFolder(Path(directory))
+    settings = folder.toml(STUDY_FILE, StudySettings)
+    from explainlab.models.comparison import compare
+    from explainlab.study.cohort import study_dataset
+    from explainlab.study.kinds import save
+
+    named = [kinds] if isinstance(kinds, str) else kinds
+    dataset = study_dataset(folder, settings, {})
+    comparison = compare(dataset, settings.model, settings.seed, named, progress)
+    for path in paths:
+        save(comparison, path)
+    return comparison
