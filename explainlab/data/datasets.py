@@ -15,7 +15,7 @@ from explainlab.data.patients import link
 from explainlab.data.tables import from_frame
 from explainlab.errors import UserError, suggest
 
-NAMES = ("heart",)
+NAMES = ("heart", "wisconsin")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +77,15 @@ def load_dataset(
         raise UserError(f'There is no data set "{name}". {suggest(name, NAMES)}')
     folder = files("explainlab.data") / name
     entries = tomllib.loads((folder / "codebook.toml").read_text(encoding="utf-8"))
-    credit = entries.pop("credit")
+    credit, sample = entries.pop("credit"), entries.pop("id", None)
     codebook = Codebook.model_validate(entries).with_labels(labels or {})
     if groups is not None:
         codebook = codebook.with_groups(groups)
     with (folder / "cases.csv").open("rb") as file:
         table = pd.read_csv(file)
     table.index = pd.RangeIndex(1, len(table) + 1, name="case")
-    return Dataset(
-        table[codebook.names].astype(float), table[codebook.outcome.name], codebook, credit
-    )
+    features = table[codebook.names].astype(float)
+    # Where samples have ids, equal findings are no sign of one patient.
+    ids = [pd.factorize(table[sample])[0]] if sample else []
+    patients = link(features, ids, duplicates=not ids)
+    return Dataset(features, table[codebook.outcome.name], codebook, credit, patients)
