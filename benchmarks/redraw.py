@@ -3,7 +3,7 @@
     python -m benchmarks.redraw [BUILT_STUDY]
 
 Without a folder, it uses the default study. No change repeats an earlier one, so no cache answers.
-CPU is that of the server and its drawing processes, on Linux.
+The server's CPU includes its drawing processes, and is measured on Linux only.
 """
 
 import shutil
@@ -51,12 +51,23 @@ def cpu_ms(server):
     return total
 
 
+def browser_cpu_ms(page):
+    session = page.context.browser.new_browser_cdp_session()
+    return 1000 * sum(
+        p["cpuTime"] for p in session.send("SystemInfo.getProcessInfo")["processInfo"]
+    )
+
+
 def report(page, server, name, selector, values):
-    before = cpu_ms(server)
+    before, browser_before = cpu_ms(server), browser_cpu_ms(page)
     times = sorted(page.evaluate(CHANGE, [selector, str(value)]) for value in values)
     cpu = (cpu_ms(server) - before) / len(times)
+    browser = (browser_cpu_ms(page) - browser_before) / len(times)
     median, high = statistics.median(times), times[int(0.9 * len(times))]
-    print(f"{name:<28} median {median:4.0f} ms, 90% within {high:4.0f} ms, CPU {cpu:4.0f} ms")
+    print(
+        f"{name:<28} median {median:4.0f} ms, 90% within {high:4.0f} ms, "
+        f"CPU {cpu:4.0f} ms in the server and {browser:4.0f} ms in Chromium"
+    )
 
 
 def measure(page, server):

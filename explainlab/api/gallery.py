@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from explainlab.errors import UserError, suggest
 
 if TYPE_CHECKING:
+    from explainlab.explain.agreement import Agreement
+    from explainlab.explain.result import Changes
     from explainlab.study.confounds import Check
     from explainlab.study.easel import Easel
     from explainlab.study.settings import Condition
@@ -52,6 +54,15 @@ def confounds(directory: str | Path, variants: Sequence[str] = ()) -> Check:
 
     easel = Easel.open(directory)
     return check(easel, _chosen(Path(directory), easel, variants))
+
+
+def agreement(directory: str | Path, case: int, changes: Changes | None = None) -> Agreement:
+    """How far SHAP, Break Down and LIME agree on a patient. `case` counts data rows from 1."""
+    from explainlab.explain.agreement import agreement_on
+    from explainlab.study.easel import Easel
+
+    easel = Easel.open(directory)
+    return agreement_on(lambda request: easel.explanation(case, request, changes))
 
 
 def _chosen(directory: Path, easel: Easel, names: Sequence[str]) -> dict[str, Condition]:

@@ -5,6 +5,7 @@ All but the chunks are read from the SVG, so they hold for any display.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -22,6 +23,7 @@ NUMBER = r"-?[\d.]+(?:e-?\d+)?"
 MOVE = re.compile(rf"translate\(({NUMBER})[ ,]+({NUMBER})\)")
 BOX = re.compile(rf"M({NUMBER}),({NUMBER})h({NUMBER})v({NUMBER})h{NUMBER}Z")
 POLYGON = re.compile(rf"(?:[ML]{NUMBER},{NUMBER})+Z")
+WORD = re.compile(r"[^\W_]\S*")
 HEX = re.compile("#(?:[0-9a-f]{3}){1,2}")
 GROUNDS = {theme.WHITE, theme.PANEL, theme.BAND, theme.GRID}.union(
     *(palette[2:] for palette in theme.PALETTES.values())
@@ -69,7 +71,7 @@ def measure(
         if tag == "text":
             sizes.append(float(style.get("font-size", "16").removesuffix("px")))
             said = "".join(element.itertext())
-            words += sum(any(map(str.isalnum, word)) for word in said.split())
+            words += len(WORD.findall(said))
             box = _text_box(said, style, sizes[-1], x, y)
         else:
             box = _shape_box(element, x, y)
@@ -99,6 +101,7 @@ def measure(
     )
 
 
+@lru_cache(maxsize=1024)
 def contrast(one: Colour, other: Colour) -> float:
     """WCAG's ratio of two sRGB colours, whose channels run from 0 to 1."""
     dark, light = sorted(map(_luminance, (one, other)))
@@ -151,22 +154,31 @@ def _shape_box(element: Element, x: float, y: float) -> tuple[float, float, floa
     sides = (
         found.groups() if found else [element.get(k, "0") for k in ("x", "y", "width", "height")]
     )
-    if not all(re.fullmatch(NUMBER, side) for side in sides):
+    try:
+        left, top, width, height = map(float, sides)
+    except ValueError:
         return None
-    left, top, width, height = map(float, sides)
     return (x + left, y + top, x + left + width, y + top + height) if width else None
 
 
 def _ground(painted: Sequence[_Painted], box: Sequence[float]) -> Colour:
     """The topmost shape that holds all of the box."""
+    x, y, x2, y2 = box
     for (left, top, right, bottom), colour in reversed(painted):
-        if left <= box[0] and top <= box[1] and box[2] <= right and box[3] <= bottom:
+        if top <= y and y2 <= bottom and left <= x and x2 <= right:
             return colour
     return (1, 1, 1)
 
 
 def _colour(paint: str, style: dict[str, str], ground: Colour) -> Colour | None:
     """As it looks on `ground`. None for no paint, a gradient or a rare name."""
+    kind = "stroke" if style.get("fill") == "none" else "fill"
+    alpha = float(style.get("opacity", 1)) * float(style.get(f"{kind}-opacity", 1))
+    return _blend(paint, alpha, ground)
+
+
+@lru_cache(maxsize=1024)
+def _blend(paint: str, alpha: float, ground: Colour) -> Colour | None:
     paint = {"white": "#fff", "black": "#000"}.get(paint, paint.lower())
     if HEX.fullmatch(paint):
         digits = paint[1:] if len(paint) == 7 else "".join(2 * digit for digit in paint[1:])
@@ -175,6 +187,4 @@ def _colour(paint: str, style: dict[str, str], ground: Colour) -> Colour | None:
         channels = list(map(int, found.groups()))
     else:
         return None
-    kind = "stroke" if style.get("fill") == "none" else "fill"
-    alpha = float(style.get("opacity", 1)) * float(style.get(f"{kind}-opacity", 1))
     return tuple(alpha * c / 255 + (1 - alpha) * g for c, g in zip(channels, ground, strict=True))

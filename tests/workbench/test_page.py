@@ -7,7 +7,9 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
+import explainlab
 from explainlab.study.easel import Easel
+from explainlab.study.settings import Condition
 from tests.support.server import Served
 
 AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8")
@@ -170,3 +172,32 @@ def test_an_unknown_display_gets_controls_and_keeps_its_troubles_to_its_pane(pag
     expect(page.locator(".pane").first).to_have_attribute("aria-busy", "true")
     (built / "go").touch()
     says(page, 0, '"slow"')
+
+
+def test_a_redrawn_pane_holds_exactly_the_new_picture(page, built):
+    easel = Easel.open(built)
+    same = """(holder, svg) => {
+      const expected = document.createElement("div");
+      expected.innerHTML = svg;
+      return holder.firstElementChild.isEqualNode(expected.firstElementChild);
+    }"""
+    for row, name in ((2, "nested"), (88, "nested"), (88, "force"), (3, "lime"), (3, "data")):
+        page.locator(".choice").first.select_option(value=name)
+        page.locator("#case").fill(str(row))
+        page.locator("#case").press("Enter")
+        settle(page)
+        svg = easel.draw(Condition(name=name, display=name), row).svg
+        assert page.locator(".picture").first.evaluate(same, svg), (row, name)
+    offered = page.locator(".choice").first.locator("optgroup[label^=Inside] [value=rules]")
+    expect(offered).to_have_text("rules (tree model)")
+
+
+def test_the_agreement_of_the_methods_follows_the_patient(page, built):
+    page.keyboard.press("a")
+    page.keyboard.press("ArrowRight")
+    found = explainlab.agreement(built, 2)
+    pair, finding = found.pairs[0], found.findings[0]
+    cells = [f"{pair.shared} of 5", str(len(pair.opposed)), f"{pair.correlation:.2f}"]
+    expect(page.locator("#agreed tbody tr").first.locator("td")).to_have_text(cells, **WAIT)
+    points = [f"{100 * each:+.1f}".replace("-", "−") for each in finding.contributions.values()]
+    expect(page.locator(".shares tbody tr").first.locator("td")).to_have_text(points)

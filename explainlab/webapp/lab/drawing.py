@@ -41,7 +41,7 @@ def warm(edition: Edition) -> None:
 
 
 def catalogue(edition: Edition) -> dict[str, Any]:
-    from explainlab.displays.registry import all_displays
+    from explainlab.study.families import families
     from explainlab.study.gallery import outcomes
 
     easel = _easel(edition)
@@ -50,7 +50,11 @@ def catalogue(edition: Edition) -> dict[str, Any]:
     for finding in case.contributions:
         groups.setdefault(finding.group, []).append(finding.feature)
     return {
-        "displays": [_declared(display) for display in all_displays()],
+        "displays": [
+            _declared(display) | {"family": family, "kinds": kinds}
+            for family, members in families().items()
+            for display, kinds in members
+        ],
         "features": _features(easel),
         "groups": [(name, members) for name, members in groups.items() if members],
         "missing": easel.codebook.missing if easel.codebook else "",
@@ -77,6 +81,7 @@ def _declared(display: "Display[Any]") -> dict[str, Any]:
     return {
         "name": display.name,
         "summary": display.summary,
+        "misleads": display.misleads,
         "stands_for": display.stands_for,
         "schema": schema,
         "defaults": to_jsonable_python(defaults, fallback=str, inf_nan_mode="null"),
@@ -110,6 +115,13 @@ def patient(edition: Edition, row: int, changes: Changes, findings: bool) -> dic
         "changed": changed and {"probability": changed.probability},
         "findings": list(listed) if findings else None,
     }
+
+
+def agreement(edition: Edition, row: int, changes: Changes) -> dict[str, Any]:
+    from explainlab.explain.agreement import agreement_on
+
+    easel = _easel(edition)
+    return agreement_on(lambda request: easel.explanation(row, request, changes)).model_dump()
 
 
 def drawing(edition: Edition, variant: Condition, row: int, changes: Changes) -> dict[str, Any]:

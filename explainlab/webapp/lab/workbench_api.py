@@ -98,6 +98,12 @@ def patient() -> Response:
     return _json(_studio().result(drawing.patient, *arguments))
 
 
+@routes.post("/agreement")
+def agreement() -> Response:
+    asked = _asked(_Patient)
+    return _json(_studio().result(drawing.agreement, _edition(), asked.case, asked.changes))
+
+
 @routes.post("/drawing")
 def draw() -> Response:
     asked = _asked(_Picture)

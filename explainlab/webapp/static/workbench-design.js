@@ -4,7 +4,7 @@ import { element, write } from "./dom.js";
 import { controls } from "./workbench-controls.js";
 import { ask } from "./workbench-server.js";
 import { alike, displayOf, isEdited, letter, same, selectedPane, spelledOut, study, update, updatePane, variantOf, view, watch } from "./workbench-view.js";
-import { attempt, byId, choices, on, tell } from "./workbench-widgets.js";
+import { attempt, byId, displayGroups, on, tell } from "./workbench-widgets.js";
 
 // What the controls show. They are made again only when something else changes it, to keep the focus.
 let shown, named, listed;
@@ -61,11 +61,13 @@ function render() {
   named = `${view.selected} ${freeName(pane)}`;
   offer();
   if (listed !== study.displays) {
-    byId("display").replaceChildren(...choices(study.displays.map(({ name }) => [name, name])));
+    byId("display").replaceChildren(...displayGroups(study.displays));
     [listed, shown] = [study.displays, null];
   }
   byId("display").value = pane.display;
   write(byId("summary"), display?.summary ?? "");
+  write(byId("misleads").lastElementChild, display?.misleads ?? "");
+  byId("misleads").hidden = !display?.misleads;
   if (shown === key(pane)) return;
   shown = key(pane);
   const full = spelledOut(pane);

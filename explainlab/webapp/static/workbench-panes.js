@@ -1,10 +1,10 @@
 // The variants side by side. Each pane draws on its own, so a slow or refusing one delays no other.
 
 import { button, element, write } from "./dom.js";
-import { activate } from "./stimulus.js";
+import { showPicture } from "./workbench-picture.js";
 import { Refusal, download, follower, recall } from "./workbench-server.js";
 import { MAX_PANES, entry, isEdited, letter, study, update, updatePane, variantOf, view, watch } from "./workbench-view.js";
-import { attempt, byId, choices, on } from "./workbench-widgets.js";
+import { attempt, byId, choices, displayGroups, on } from "./workbench-widgets.js";
 
 export const VISIONS = [["", "Full colour"], ["deuteranopia", "Deuteranopia"], ["protanopia", "Protanopia"], ["tritanopia", "Tritanopia"], ["greyscale", "Greyscale"]];
 const QUICK_MS = 150;
@@ -16,9 +16,10 @@ const question = ({ display, options }, row = view.case) => ({ display, options,
 function library() {
   const kept = new Set(study.conditions.map(({ name }) => name));
   const fresh = ({ name }) => !kept.has(name) && kept.add(name);
-  return [["Conditions of the study", study.conditions], ["Saved variants", study.saved.filter(fresh)], ["Displays", study.displays.filter(fresh)]]
+  const variants = [["Conditions of the study", study.conditions], ["Saved variants", study.saved.filter(fresh)]]
     .filter(([, variants]) => variants.length)
     .map(([label, variants]) => element("optgroup", { label }, ...choices(variants.map(({ name }) => [name, name]))));
+  return [...variants, ...displayGroups(study.displays.filter(fresh))];
 }
 
 class Pane {
@@ -76,13 +77,10 @@ class Pane {
   }
 
   show({ svg, text, measures, drawn_ms }) {
-    // The server draws this, with users' text escaped.
-    this.part("picture").innerHTML = svg;
-    activate(this.part("picture").firstElementChild, () => {});
+    showPicture(this.part("picture"), svg);
     this.part("lines").textContent = text;
-    this.part("measures").replaceChildren(
-      ...measures.map(({ text, meaning, poor, minor }) => element("li", { title: meaning, class: poor ? "poor" : minor && "minor" }, text)),
-    );
+    const items = measures.map(({ text, meaning, poor, minor }) => element("li", { title: meaning, class: poor ? "poor" : minor && "minor" }, text));
+    this.part("measures").replaceChildren(...items);
     this.node.classList.remove("refused");
     this.quick = drawn_ms < QUICK_MS;
   }

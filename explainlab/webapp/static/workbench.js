@@ -1,6 +1,7 @@
 // The workbench: loads the study, and joins the panels, the keys and the layout.
 
 import { write } from "./dom.js";
+import { startAgreement } from "./workbench-agreement.js";
 import { startCheck } from "./workbench-check.js";
 import { startDesign } from "./workbench-design.js";
 import { VISIONS, drawAhead, drawPanes, startPanes } from "./workbench-panes.js";
@@ -17,7 +18,7 @@ let loaded;
 const all = (selector) => document.querySelectorAll(selector);
 
 // Beside the editor, a grid on a laptop would be too small to read.
-const layout = () => (LAYOUTS.includes(view.layout) ? view.layout : ["design", "what-if"].includes(view.tab) && !roomy.matches ? "focus" : "grid");
+const layout = () => (LAYOUTS.includes(view.layout) ? view.layout : ["design", "what-if", "agreement"].includes(view.tab) && !roomy.matches ? "focus" : "grid");
 const toggle = (tab) => update({ tab: view.tab === tab ? "" : tab });
 const after = (values, value) => values[(values.indexOf(value) + 1) % values.length];
 
@@ -38,6 +39,7 @@ const KEYS = {
   j: () => step(1),
   e: () => toggle("design"),
   w: () => toggle("what-if"),
+  a: () => toggle("agreement"),
   d: () => toggle("check"),
   c: nextVision,
   l: () => update({ layout: after(LAYOUTS, layout()) }),
@@ -121,6 +123,7 @@ function start() {
   startPatients(step);
   startDesign();
   startWhatIf();
+  startAgreement();
   startCheck();
   watch(arrange);
   for (const control of all("button[data-layout]")) on(control, "click", () => update({ layout: control.dataset.layout }));

@@ -1,0 +1,48 @@
+"""The displays sorted by the question that they answer, for whoever has to choose among them."""
+
+from typing import Any, NamedTuple
+
+from explainlab.displays.registry import Display, all_displays
+from explainlab.errors import UserError
+from explainlab.explain.method import get_method
+from explainlab.explain.result import SHAP
+
+CONTRIBUTIONS, PATIENT, COHORT, INSIDES, BASELINES = FAMILIES = (
+    "What each finding contributes",
+    "What if the patient were different",
+    "Across the cohort",
+    "Inside one kind of model",
+    "Without an explanation",
+)
+
+
+class Member(NamedTuple):
+    display: Display[Any]
+    kinds: tuple[str, ...]
+    """The kinds of model that it needs. Empty if any will do."""
+
+
+def families() -> dict[str, list[Member]]:
+    """Every registered display, as it is with its default options."""
+    found: dict[str, list[Member]] = {family: [] for family in FAMILIES}
+    for display in all_displays():
+        family, kinds = _place(display)
+        found[family].append(Member(display, kinds))
+    return {family: members for family, members in found.items() if members}
+
+
+def _place(display: Display[Any]) -> tuple[str, tuple[str, ...]]:
+    try:
+        options = display.parse_options()
+        name = display.needs(options).method
+        if name == SHAP:
+            return CONTRIBUTIONS if display.shows_contributions(options) else BASELINES, ()
+        method = get_method(name)
+    except UserError:
+        # A user's display may have an option without a default. Its pane says so.
+        return CONTRIBUTIONS, ()
+    if method.kinds:
+        return INSIDES, method.kinds
+    if method.scope == "cohort":
+        return COHORT, ()
+    return CONTRIBUTIONS if method.additive else PATIENT, ()
