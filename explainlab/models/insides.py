@@ -4,33 +4,40 @@ A `feature` is a position in the codebook, and `values` one coded row, with NaN 
 """
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from math import isnan, prod
+from math import inf, isnan, prod
 from typing import Any, Literal
 
 import numpy as np
 
+from explainlab.errors import UserError
 from explainlab.models.interface import Model
 from explainlab.models.linear import Piece
 from explainlab.models.opening import Opened, opened
 from explainlab.models.preparation import Floats, Positions
-from explainlab.models.probing import NOBODY, Reading
+from explainlab.models.probing import NOBODY, TANGLED, Reading
 from explainlab.models.woods import LEAF
+
+REMEMBERED = 64
+"""More than the folds that a study can have, since a display reads them all for each patient."""
 
 
 @dataclass(frozen=True, order=True)
 class Factor:
     feature: int
-    form: Literal["linear", "above", "below", "level"]
-    """The value itself, max(0, value − at), max(0, at − value), or 1 for the level `at`."""
+    form: Literal["linear", "above", "below", "level", "missing"]
+    """The value itself, max(0, value − at), max(0, at − value), or 1 for `at` or for NaN."""
     at: float = 0.0
 
     def of(self, value: Any) -> Any:
         """For one value or an array."""
         if self.form == "linear":
             return value
+        if self.form == "missing":
+            return np.isnan(value) * 1.0
         if self.form == "level":
             return (value == self.at) * 1.0
         return np.maximum(value - self.at if self.form == "above" else self.at - value, 0)
@@ -55,12 +62,17 @@ class Terms:
 
     def basis(self, matrix: Floats) -> Floats:
         """A column for each term: what its coefficient multiplies in each row."""
-        rows = np.atleast_2d(np.where(np.isnan(matrix), self.fill, matrix))
-        basis = np.ones((len(rows), len(self.terms)))
+        given = np.atleast_2d(matrix)
+        filled = np.where(np.isnan(given), self.fill, given)
+        basis = np.ones((len(given), len(self.terms)))
         for place, term in enumerate(self.terms):
             for factor in term.factors:
+                rows = given if factor.form == "missing" else filled
                 basis[:, place] *= factor.of(rows[:, factor.feature])
-        return basis
+        return np.nan_to_num(basis)
+
+    def log_odds(self, matrix: Floats) -> Floats:
+        return self.intercept + self.basis(matrix) @ [term.coefficient for term in self.terms]
 
 
 @dataclass(frozen=True)
@@ -72,7 +84,7 @@ class Node:
     feature: int | None = None
     """None for a leaf."""
     threshold: float | None = None
-    """A measurement goes left if it is at most this."""
+    """A measurement goes left if it is at most this. Infinity parts known values from missing."""
     levels: tuple[int, ...] = ()
     """A category goes left with these codes."""
     other_levels: tuple[int, ...] = ()
@@ -129,7 +141,7 @@ class Weights:
     """Of the hidden units, by scikit-learn's name. The output is the log-odds of the outcome."""
 
 
-@lru_cache(maxsize=16)
+@lru_cache(REMEMBERED)
 def terms(model: Model) -> Terms:
     inside = opened(model, "logistic", "mars")
     core, sums = inside.core, defaultdict[tuple[Factor, ...], float](float)
@@ -140,11 +152,16 @@ def terms(model: Model) -> Terms:
     intercept = float(core.intercept) + sums.pop((), 0.0)
     kept = tuple(Term(sums[factors], factors) for factors in sorted(sums) if sums[factors])
     found = Terms(intercept, kept, inside.fill)
-    inside.confirm(lambda rows: intercept + found.basis(rows) @ [t.coefficient for t in kept])
+    # A user's pipeline may give missing values a column of their own.
+    for feature, row in _lacking(inside).items():
+        if abs(gap := float(model.log_odds(row)[0] - found.log_odds(row)[0])) > 1e-6:
+            kept += (Term(gap, (Factor(feature, "missing"),)),)
+    found = Terms(intercept, kept, inside.fill)
+    inside.confirm(found.log_odds)
     return found
 
 
-@lru_cache(maxsize=16)
+@lru_cache(REMEMBERED)
 def tree(model: Model) -> Tree:
     inside = opened(model, "tree")
     core, nodes = inside.core, []
@@ -156,7 +173,12 @@ def tree(model: Model) -> Tree:
             continue
         right, reading = int(core.right[node]), inside.readings[core.input[node]]
         feature, known = reading.feature, possible[node]
-        if reading.levels:
+        if feature == NOBODY:
+            possible |= {left: known, right: known}
+            feature, rises = _marks_missing(inside, core.input[node])
+            left, right = (left, right) if rises else (right, left)
+            nodes.append(Node(*counted, feature, inf, left=left, right=right))
+        elif reading.levels:
             codes = known.get(feature, tuple(reading.levels))
             low = tuple(c for c in codes if np.float32(reading.levels[c]) <= core.single[node])
             high = tuple(code for code in codes if code not in low)
@@ -182,7 +204,7 @@ def neighbours(model: Model, values: Floats) -> Neighbours:
     return Neighbours(core.rows[near], distances[order], outcomes, equal, int(core.k))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(REMEMBERED)
 def weights(model: Model) -> Weights:
     inside = opened(model, "network")
     layers, biases, activation = inside.core.layers()
@@ -195,13 +217,37 @@ def weights(model: Model) -> Weights:
         (layers[0][used], *layers[1:]),
         (biases[0] + constant @ layers[0][~used], *biases[1:]),
         features,
-        tuple(_marked(r) if features.count(r.feature) > 1 else None for r in readings),
+        tuple(map(_marked, readings)),
         activation,
     )
 
 
+def _lacking(inside: Opened) -> dict[int, Floats]:
+    """For each feature whose missing values may be treated apart, a row that lacks only it."""
+    table, columns = inside.dataset.features.to_numpy(dtype=float), inside.dataset.codebook.features
+    gaps, rows = np.isnan(table), {}
+    whole = table[gaps.argmin(axis=0), np.arange(len(columns))]
+    for feature, column in enumerate(columns):
+        if gaps[:, feature].any() or (column.levels and isnan(inside.fill[feature])):
+            row = np.where(np.arange(len(columns)) == feature, np.nan, whole)[None]
+            with suppress(UserError):
+                inside.model.log_odds(row)
+                rows[feature] = row
+    return rows
+
+
+def _marks_missing(inside: Opened, place: int) -> tuple[int, bool]:
+    """The feature whose absence moves this input, and whether it moves up."""
+    for feature, row in _lacking(inside).items():
+        if shift := inside.encode(row)[0, place] - inside.readings[place].offset:
+            return feature, bool(shift > 0)
+    raise UserError(TANGLED)
+
+
 def _marked(reading: Reading) -> int | None:
-    return max(reading.levels, key=reading.levels.__getitem__, default=None)
+    """The one level at which the input is high, if all others share a lower value."""
+    ranked = sorted(reading.levels, key=reading.levels.__getitem__)
+    return ranked[-1] if len({reading.levels[code] for code in ranked[:-1]}) == 1 else None
 
 
 def _parts(reading: Reading, piece: Piece) -> list[tuple[float, Factor | None]]:

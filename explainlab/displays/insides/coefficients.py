@@ -46,7 +46,7 @@ class Line(NamedTuple):
 def _lines(figure: Figure) -> list[Line]:
     """The terms, then all others and the intercept if the patient's sum is shown."""
     table, say = figure.table, figure.frame.say
-    # Products take two lines of text.
+    # A product takes two lines of text.
     paired = any(len(factors) > 1 for factors in table.facts["factors"])
     top = min(figure.options.top, MAX_TERMS // 2 if paired else MAX_TERMS)
     shown, rest = table.rows[:top], table.rows[top:]
@@ -68,8 +68,9 @@ def _factor(words: dict[str, str], frame: Frame) -> tuple[str, str]:
     if words["form"] == "level":
         versus = frame.say("coefficients_versus", level=words["reference"])
         return frame.say("finding", label=words["label"], value=words["at"]), versus
-    step = frame.say(f"coefficients_{words['form']}", step=words["step"], at=words["at"])
-    return words["label"], step
+    unit = words["unit"] or frame.say(f"coefficients_unit{'s' * (words['step'] != '1')}")
+    step = f"{words['step']} {unit}"
+    return words["label"], frame.say(f"coefficients_{words['form']}", step=step, at=words["at"])
 
 
 def _ratio(effect: float, frame: Frame) -> str:

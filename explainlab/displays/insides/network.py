@@ -114,6 +114,11 @@ def _lead(figure: Figure) -> str:
     return " ".join(parts)
 
 
+def _caveat(figure: Figure) -> str:
+    say, bold = figure.frame.say, any(each["level"] for each in figure.table.facts["inputs"])
+    return say("network_caveat") + f" {say('network_bold')}" * bold
+
+
 def _describe(figure: Figure) -> Iterator[str]:
     frame, names, rows = figure.frame, _names(figure), _weights(figure)[::-1]
     for units in names[1:-1]:
@@ -143,6 +148,6 @@ DISPLAY = figure_display(
     "A line's sign is not a finding's effect on risk, which depends on every path to the output. "
     "Hidden units have no clinical meaning, and differ each time a network is trained.",
     lead=_lead,
-    caveat="network_caveat",
+    caveat=_caveat,
     heading="network_heading",
 )

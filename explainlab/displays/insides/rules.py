@@ -83,6 +83,9 @@ def _lines(figure: Figure) -> list[Line]:
     for node in shown:
         folded = not node["leaf"] and node["node"] not in parents
         note = frame.say("rules_folded", count=str(counts[node["node"]])) if folded else ""
+        # Of many findings, the patient's table lists only some.
+        if node["on_path"] and frame.selection and node["feature"] not in (None, *frame.selection):
+            note = frame.say("rules_own", value=figure.findings[node["feature"]].text)
         lines.append(Line(node, _condition(node, frame), note))
     return lines
 

@@ -5,13 +5,17 @@ WORDS: dict[str, str] = {
     "coefficients_heading": "The model’s formula",
     "coefficients_lead": "An odds ratio above 1 raises risk, and one below 1 lowers it.",
     "coefficients_lead_sum": (
-        "An odds ratio above 1 raises risk. The last column adds up to this patient’s log-odds, {total}."
+        "An odds ratio above 1 raises risk. "
+        "The last column adds up to this patient’s log-odds, {total}."
     ),
     "coefficients_none": "The model keeps no term, so it gives every patient the same risk.",
     "coefficients_ratio": "Odds ratio",
     "coefficients_linear": "per {step}",
     "coefficients_above": "per {step} above {at}",
     "coefficients_below": "per {step} below {at}",
+    "coefficients_unit": "unit",
+    "coefficients_units": "units",
+    "coefficients_missing": "not recorded",
     "coefficients_versus": "vs {level}",
     "coefficients_others": "Other terms ({count})",
     "coefficients_intercept": "Starting point for every patient",
@@ -30,6 +34,7 @@ WORDS: dict[str, str] = {
     "rules_is": "{label}: {value}",
     "rules_is_not": "{label}: other than {value}",
     "rules_folded": "({count} rules within)",
+    "rules_own": "(this patient: {value})",
     "rules_patients": "Patients",
     "rules_caveat": "Thresholds were learnt from these patients. They are not clinical cut-offs.",
     "rules_spoken": "(patients: {patients}, risk {risk}).",
@@ -54,8 +59,6 @@ WORDS: dict[str, str] = {
     "network_positive": "Positive weight",
     "network_negative": "Negative weight",
     "network_spoken": "{unit}, strongest weights: {weights}",
-    "network_caveat": (
-        "One line alone does not say whether a finding raises risk. "
-        "This patient’s categories are in bold."
-    ),
+    "network_caveat": "One line alone does not say whether a finding raises risk.",
+    "network_bold": "This patient’s categories are in bold.",
 }

@@ -15,6 +15,8 @@ from explainlab.models import insides
 from explainlab.models.insides import Factor, Term
 
 LARGEST_EXPONENT = 700
+MARKS = ("level", "missing")
+"""The factors that are 0 or 1."""
 
 
 def round_step(column: Column, values: Floats) -> float:
@@ -31,6 +33,8 @@ def formula(factor: Factor, column: Column, centre: float) -> str:
     name, at = column.name, f"{factor.at + centre:.6g}"
     if factor.form == "level":
         return f"[{name} = {column.levels[int(factor.at)]}]"
+    if factor.form == "missing":
+        return f"[{name} is missing]"
     if factor.form == "below":
         return f"max(0, {at} - {name})"
     distance = f"{name} - {at}".replace("- -", "+ ")
@@ -43,14 +47,15 @@ def compute(subject: Subject) -> Table:
     step = cache(lambda feature: round_step(columns[feature], subject.table[:, feature]))
 
     def effect(term: Term) -> float:
-        steps: list[float] = [step(f.feature) for f in term.factors if f.form != "level"]
+        steps: list[float] = [step(f.feature) for f in term.factors if f.form not in MARKS]
         return term.coefficient * math.prod(steps)
 
     values = found.basis(subject.values)[0].tolist()
-    kept = sorted(zip(found.terms, values, strict=True), key=lambda pair: -abs(effect(pair[0])))
+    kept = [(t, v) for t, v in zip(found.terms, values, strict=True) if v or _occurs(t, subject)]
+    kept.sort(key=lambda pair: -abs(effect(pair[0])))
     rows, words, intercept = [], [], found.intercept
     for term, value in kept:
-        centre, factors = _centre(term, found.fill), term.factors
+        centre, factors = _centre(term, found.fill, subject.table), term.factors
         intercept += term.coefficient * centre
         words.append([_words(f, columns[f.feature], step(f.feature)) for f in factors])
         rows.append(
@@ -74,11 +79,19 @@ def compute(subject: Subject) -> Table:
     return Table(rows=rows, facts=facts)
 
 
-def _centre(term: Term, fill: Floats) -> float:
+def _occurs(term: Term, subject: Subject) -> bool:
+    """A term for a missing value that no patient has would only take up room."""
+    first = term.factors[0]
+    return first.form != "missing" or bool(np.isnan(subject.table[:, first.feature]).any())
+
+
+def _centre(term: Term, fill: Floats, table: Floats) -> float:
     """A plain measurement counts from its typical value, since nobody's is 0."""
     first, *others = term.factors
-    plain = first.form == "linear" and not others
-    return float(np.nan_to_num(fill[first.feature])) if plain else 0.0
+    if others or first.form != "linear":
+        return 0.0
+    typical = fill[first.feature]
+    return float(np.nanmedian(table[:, first.feature]) if np.isnan(typical) else typical)
 
 
 def _words(factor: Factor, column: Column, step: float) -> dict[str, Any]:
@@ -89,7 +102,8 @@ def _words(factor: Factor, column: Column, step: float) -> dict[str, Any]:
         "label": column.label,
         "form": factor.form,
         "at": worded(column, factor.at),
-        "step": amount(step, column.decimals, unit),
+        "step": amount(step, column.decimals, ""),
+        "unit": unit,
         "reference": column.levels[min(column.levels)] if column.levels else "",
     }
 

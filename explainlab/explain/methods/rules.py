@@ -16,6 +16,7 @@ from explainlab.models.insides import Node
 
 Row = dict[str, Any]
 ROOT: Row = dict.fromkeys(("parent", "feature", "label", "relation", "threshold", "value"))
+SIGNS = {"at_most": "≤ ", "above": "> ", "is": "", "is_not": "≠ "}
 
 
 def node_rows(
@@ -89,7 +90,17 @@ def compute(subject: Subject) -> Table:
     path = tree.path(subject.values)
     used = [feature for index in path if (feature := tree.nodes[index].feature) is not None]
     rows = list(node_rows(tree.nodes, path, subject.values, subject.codebook))
-    return Table(rows=rows, facts={"assumed": assumed(subject, tree.fill, used)})
+    taken = [*assumed(subject, tree.fill, used), *_sent(subject, tree.fill, rows)]
+    return Table(rows=rows, facts={"assumed": taken})
+
+
+def _sent(subject: Subject, fill: Floats, rows: list[Row]) -> Iterator[dict[str, str]]:
+    """A user's tree may send a missing value down one side, without filling it in."""
+    unfilled = np.isnan(subject.values) & np.isnan(fill)
+    for row in rows[1:]:
+        taken = row["on_path"] and row["value"] != subject.codebook.missing
+        if taken and unfilled[subject.feature(row["feature"])]:
+            yield {"label": row["label"], "value": SIGNS[row["relation"]] + row["value"]}
 
 
 METHOD = Method("rules", compute, kinds=("tree",))
