@@ -181,8 +181,8 @@ def test_a_redrawn_pane_holds_exactly_the_new_picture(page, built):
       expected.innerHTML = svg;
       return holder.firstElementChild.isEqualNode(expected.firstElementChild);
     }"""
-    for row, name in ((2, "nested"), (88, "nested"), (88, "force"), (3, "lime"), (3, "data")):
-        page.locator(".choice").first.select_option(value=name)
+    for row, name in ((2, "nested"), (88, "influence"), (88, "force"), (3, "lime"), (3, "data")):
+        page.locator(".choice").first.select_option(name)
         page.locator("#case").fill(str(row))
         page.locator("#case").press("Enter")
         settle(page)
