@@ -8,7 +8,7 @@ import altair as alt
 
 from explainlab.charts import theme
 from explainlab.displays import captions, patient
-from explainlab.displays.additive.steps import joined
+from explainlab.displays.additive.steps import caveat, joined
 from explainlab.displays.canvas import Layer, compose
 from explainlab.displays.frame import Frame, round_axis
 from explainlab.displays.options import FormOptions, ListOptions, needs, prepare
@@ -18,8 +18,6 @@ from explainlab.displays.rounding import AXIS_UNITS, printed
 from explainlab.displays.rows import Grouping, Row, Section, arrange
 from explainlab.errors import UserError
 from explainlab.explain.result import Explanation
-
-CAVEATS = {"break-down": "break_down_caveat", "lime": "lime_caveat"}
 
 
 @dataclass
@@ -125,7 +123,7 @@ class Form:
         sheet.require(case.scale == frame.scale)
         open_panel(panel, frame, captions.lead(case, frame, options.prediction))
         self.paint(sheet)
-        footnote(panel, frame, frame.say(CAVEATS.get(case.method, self.caveat)))
+        footnote(panel, frame, frame.say(caveat(case) or self.caveat))
         return compose(
             patient.table_layer(case, frame),
             patient.prediction_layer(case, frame)
@@ -144,7 +142,7 @@ class Form:
         lines += [captions.lead(case, frame, options.prediction), captions.axis_title(frame) + ":"]
         sections = self.sections(case, frame, options)
         lines += captions.describe_sections(sections, frame, options.subtotals)
-        return "\n".join([*filter(None, lines), frame.say(CAVEATS.get(case.method, self.caveat))])
+        return "\n".join([*filter(None, lines), frame.say(caveat(case) or self.caveat)])
 
     def chunks(self, case: Explanation, frame: Frame, options: FormOptions) -> Chunks:
         sections = [section for section in self.sections(case, frame, options) if section.rows]

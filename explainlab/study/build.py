@@ -10,6 +10,7 @@ from explainlab.displays.registry import get_display
 from explainlab.explain.explainer import Explainer
 from explainlab.explain.method import get_method
 from explainlab.explain.result import SHAP
+from explainlab.explain.shapley import approach
 from explainlab.explain.source import Source
 from explainlab.explain.stored import store
 from explainlab.models.card import ModelCard, model_card
@@ -122,7 +123,7 @@ def _source(
     with folder.blaming("model"):
         trained = train(dataset, settings.model, settings.seed, progress)
     explainer = Explainer.of_folds(dataset, trained, settings.explanation.scale)
-    return explainer, model_card(dataset, trained)
+    return explainer, model_card(dataset, trained, *approach(trained, explainer.scale))
 
 
 def _workbench(

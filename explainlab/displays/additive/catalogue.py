@@ -17,6 +17,18 @@ from explainlab.explain.result import Request
 class BreakDownOptions(RowOptions):
     method: SkipJsonSchema[Literal["break-down"]] = Field(default="break-down", title="Method")
     sort: Sort = Field(default="steps", title="Sort", description="The order within a group.")
+    preference: float = Field(
+        default=1,
+        ge=0.1,
+        le=100,
+        title="Preference for pairs",
+        description="With interactions: the higher, the weaker one can be and still get a bar.",
+    )
+
+    def request(self) -> Request:
+        if not self.interactions or self.preference == 1:
+            return super().request()
+        return Request.of(self.method, self.scale, interactions=True, preference=self.preference)
 
 
 class LimeOptions(RowOptions):

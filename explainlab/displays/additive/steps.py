@@ -33,6 +33,13 @@ def joined(case: Explanation, name: Callable[[str, str], str] = str.__add__) -> 
     return case.model_copy(update={"contributions": tuple(findings.values())})
 
 
+def caveat(case: Explanation) -> str | None:
+    """The word for the footnote, where the method has its own."""
+    if case.table and case.table.facts.get("interactions") and joined(case) is case:
+        return "break_down_no_pair"
+    return {"break-down": "break_down_caveat", "lime": "lime_caveat"}.get(case.method)
+
+
 def with_ranges(case: Explanation) -> Explanation:
     """LIME's weight is for the range in which a value lies, not for the value."""
     ranges = {row["feature"]: row["range"] for row in case.table.rows} if case.table else {}

@@ -5,6 +5,9 @@ WORDS: dict[str, str] = {
     "break_down_caveat": (
         "Another order of findings gives other numbers. None shows what treatment would change."
     ),
+    "break_down_no_pair": (
+        "No two findings interact enough to be joined. Numbers do not show what treatment would do."
+    ),
     "lime_fit": "These weights are those of a simple stand-in for the model (fit R² = {fit}).",
     "lime_sum_probability": (
         "A simple stand-in for the model (fit R² = {fit}) goes from {base} "

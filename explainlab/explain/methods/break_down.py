@@ -1,11 +1,13 @@
 """Break Down: fix the patient's findings one after another, and watch the mean prediction."""
 
 from itertools import combinations
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
+from explainlab.errors import UserError
 from explainlab.explain.agnostic import differing
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import Predict, predicted
@@ -89,6 +91,7 @@ def break_down(
     background: Floats,
     interactions: bool = False,
     order: list[int] | None = None,
+    preference: float = 1,
 ) -> Breakdown:
     """Unless an `order` is given, what does most alone comes first, in whichever direction."""
     mixer = _Mixer(predict, case, background)
@@ -96,17 +99,17 @@ def break_down(
     ranked = np.argsort(-np.abs(alone), kind="stable").tolist()
     steps: list[Step] = [(feature,) for feature in order or ranked]
     if interactions and not order and len(case) > 1:
-        steps = _with_pairs(mixer, ranked, alone)
+        steps = _with_pairs(mixer, ranked, alone, preference)
     return Breakdown(float(mixer.starts.mean()), steps, mixer.walk(steps), alone)
 
 
-def _with_pairs(mixer: _Mixer, ranked: list[int], alone: Floats) -> list[Step]:
-    """A pair is one step if what it does beyond its parts outweighs each of them."""
+def _with_pairs(mixer: _Mixer, ranked: list[int], alone: Floats, preference: float) -> list[Step]:
+    """A pair is one step if what it does beyond its parts, times `preference`, outweighs each."""
     pairs = np.array(list(combinations(ranked[:MAX_PAIRED], 2)))
     beyond = np.abs(mixer.gains(pairs) - alone[pairs].sum(axis=1))
     sizes: dict[Step, float] = {(feature,): abs(alone[feature]) for feature in ranked}
     found = zip(pairs.tolist(), beyond.tolist(), strict=True)
-    sizes |= {tuple(pair): size for pair, size in found if size > NOISE}
+    sizes |= {tuple(pair): size * preference for pair, size in found if size > NOISE}
     steps, fixed = [], set[int]()
     for step in sorted(sizes, key=lambda step: -sizes[step]):
         if fixed.isdisjoint(step):
@@ -115,14 +118,25 @@ def _with_pairs(mixer: _Mixer, ranked: list[int], alone: Floats) -> list[Step]:
     return steps
 
 
-def compute(subject: Subject, interactions: bool = False, order: tuple[str, ...] = ()) -> Table:
+def compute(
+    subject: Subject,
+    interactions: bool = False,
+    order: tuple[str, ...] = (),
+    preference: Annotated[float, Field(gt=0, le=100)] = 1,
+) -> Table:
     """Features that `order` leaves out follow in the codebook's order."""
+    if interactions and order:
+        raise UserError(
+            "Break Down finds interactions only in its own order. Remove one of the two."
+        )
     features, background = subject.codebook.features, subject.background
     most = max(BACKGROUND_CELLS // len(features), MIN_BACKGROUND)
     background = background[sample(np.arange(len(background)), most, subject.source.seed)]
     named = [subject.feature(name) for name in order]
     stated = list(dict.fromkeys([*named, *range(len(features))])) if named else None
-    found = break_down(subject.predict, subject.values, background, interactions, stated)
+    found = break_down(
+        subject.predict, subject.values, background, interactions, stated, preference
+    )
     shares, totals = found.contributions.tolist(), (found.base + found.gains.cumsum()).tolist()
     rows = [
         {

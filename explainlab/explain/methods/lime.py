@@ -17,6 +17,8 @@ from explainlab.explain.result import Table
 SAMPLES, WIDTH = 5000, 0.75
 """The kernel's width is `WIDTH` times the root of the number of features."""
 PENALTY = 1.0
+LEAST_ALIKE = 0.05
+"""A rarer level is drawn this often all the same, or its weight would be mere noise."""
 
 
 class Surrogate(NamedTuple):
@@ -41,11 +43,15 @@ def lime(
     """Each feature is drawn by itself from the background. The first sample is the case."""
     count, alike = len(case), _alike(case, background, categorical)
     products, squared_weights = np.zeros((count + 2, count + 2)), 0.0
+    short = LEAST_ALIKE - alike.mean(axis=0)
+    rare = np.flatnonzero(short > 0)
     size = max(CHUNK_CELLS // count, 1)
     for start in range(0, samples, size):
         rows = rng.integers(len(background), size=(min(size, samples - start), count))
         cells = rows * count + np.arange(count)
         drawn, same = background.take(cells), alike.take(cells)
+        copied, among = np.nonzero(rng.random((len(same), len(rare))) < short[rare])
+        drawn[copied, rare[among]], same[copied, rare[among]] = case[rare[among]], True
         if not start:
             drawn[0], same[0] = case, True
         weight = np.exp((same.sum(axis=1) - count) / (2 * width**2 * count))
