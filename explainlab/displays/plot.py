@@ -245,7 +245,7 @@ class Plot:
             return [(x, [text]) for x, text in ticks[:: math.ceil((widest + GAP) / pitch)]]
         every = math.ceil(2 * SMALL / pitch)
         ticks, pitch = ticks[::every], every * pitch
-        wrapped = [(x, wrap(text, [pitch - GAP] * 2)) for x, text in ticks]
+        wrapped = [(x, wrap(text, [pitch - 4] * 2)) for x, text in ticks]
         if len(ticks) < 2 or not any(each.endswith("…") for _, lines in wrapped for each in lines):
             return wrapped
         room = min(2 * pitch, width / math.ceil(len(ticks) / 2)) - GAP

@@ -14,16 +14,17 @@ Parts = Sequence[tuple[Predict, Floats]]
 """Rows, with the model that answers for them."""
 Indices = NDArray[np.intp]
 
+OUTPUTS_HELD = 500_000
+
 
 def curves(predict: Predict, matrix: Floats, grids: Grids) -> dict[int, Floats]:
-    """For each column, the output of every row (down) at every value (across).
+    """Ceteris paribus: for each column, the output of every row (down) at every value (across)."""
+    return _by_column(_under(predict, matrix, *_one_at_a_time(grids)), grids)
 
-    One row gives its ceteris-paribus profile, and the mean of many is the partial dependence.
-    """
-    sizes = [len(grid) for grid in grids.values()]
-    columns = np.repeat(list(grids), sizes)[:, None]
-    outputs = _under(predict, matrix, columns, np.concatenate(list(grids.values()))[:, None])
-    return dict(zip(grids, np.split(outputs, np.cumsum(sizes)[:-1], axis=1), strict=True))
+
+def dependence(parts: Parts, grids: Grids) -> dict[int, Floats]:
+    """Partial dependence: the mean of `curves`, without holding them all."""
+    return _by_column(_mean_under(parts, *_one_at_a_time(grids)), grids)
 
 
 def surface(parts: Parts, grids: Grids) -> Floats:
@@ -31,8 +32,7 @@ def surface(parts: Parts, grids: Grids) -> Floats:
     mesh = np.stack(np.meshgrid(*grids.values(), indexing="ij"), axis=-1)
     pairs = mesh.reshape(-1, len(grids))
     columns = np.broadcast_to(list(grids), pairs.shape)
-    total = sum(_under(predict, rows, columns, pairs).sum(axis=0) for predict, rows in parts)
-    return np.reshape(total / sum(len(rows) for _, rows in parts), mesh.shape[:-1])
+    return _mean_under(parts, columns, pairs).reshape(mesh.shape[:-1])
 
 
 def accumulated(parts: Parts, position: int, edges: Floats) -> Floats:
@@ -86,6 +86,24 @@ def by_likeness(
     described = np.hstack(shares)
     scores = np.linalg.svd(described - described.mean(axis=0), full_matrices=False)[0][:, 0]
     return codes[np.argsort(scores, kind="stable")]
+
+
+def _one_at_a_time(grids: Grids) -> tuple[Indices, Floats]:
+    columns = np.repeat(list(grids), [len(grid) for grid in grids.values()])
+    return columns[:, None], np.concatenate(list(grids.values()))[:, None]
+
+
+def _by_column(outputs: Floats, grids: Grids) -> dict[int, Floats]:
+    ends = np.cumsum([len(grid) for grid in grids.values()])
+    return dict(zip(grids, np.split(outputs, ends[:-1], axis=-1), strict=True))
+
+
+def _mean_under(parts: Parts, columns: Indices, values: Floats) -> Floats:
+    total, size = np.zeros(len(values)), max(OUTPUTS_HELD // len(values), 1)
+    for predict, rows in parts:
+        for start in range(0, len(rows), size):
+            total += _under(predict, rows[start : start + size], columns, values).sum(axis=0)
+    return total / sum(len(rows) for _, rows in parts)
 
 
 def _under(predict: Predict, matrix: Floats, columns: Indices, values: Floats) -> Floats:

@@ -59,7 +59,10 @@ class Sweep:
         if self.column.levels or len(self.distinct) <= points:
             return self.distinct
         steps = np.linspace(self.distinct[0], self.distinct[-1], points)
-        return np.unique(steps.round()) if self.whole else steps
+        decimals = 0 if self.whole else self.column.decimals
+        # As precise as the data, so that a value's text is the value that was tried.
+        printable = (self.distinct.round(decimals) == self.distinct).all()
+        return np.unique(steps.round(decimals)) if printable else steps
 
     def grid(self, points: int) -> Floats:
         """Half in equal steps and half at quantiles: neither outliers nor gaps hide a bend."""

@@ -11,7 +11,7 @@ from explainlab.displays.profiles.panes import open_panes
 from explainlab.displays.profiles.track import tracks
 from explainlab.displays.rounding import AXIS_UNITS, DECIMALS
 
-HEADROOM = 1.2
+HEADROOM = 1.4
 """For the number past the longest bar."""
 
 

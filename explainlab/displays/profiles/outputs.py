@@ -28,7 +28,7 @@ def ruler(figure: Figure, span: Iterable[float] = ()) -> Ruler:
     if is_risk(figure):
         return Ruler.risk(figure.frame)
     values = [0, *span, *(row["output"] for row in figure.table.rows)]
-    return Ruler.numbers(figure.frame, min(values), max(values), most=5, signed=True, widen=True)
+    return Ruler.numbers(figure.frame, min(values), max(values), most=6, signed=True).padded()
 
 
 def printed(figure: Figure, output: float) -> str:

@@ -16,7 +16,8 @@ from explainlab.displays.marks import Key, Point
 from explainlab.displays.plot import GAP, LINE, Area, Plot, Ruler
 from explainlab.displays.profiles.track import Row, Track, tracks
 
-TITLE, LEVEL_WIDTH, TICK_WIDTH = 20, 36, 48
+TITLE, TICK_WIDTH = 20, 48
+LEAST_LEVELS = 5
 RARE = "#e9ebee"
 
 
@@ -111,7 +112,9 @@ def put_legend(figure: Figure, keys: Sequence[Key]) -> Area:
 
 def _pane(figure: Figure, track: Track, area: Area, up: Ruler, gutter: int) -> Pane:
     layer, frame, width = figure.layer, figure.frame, area.width - gutter
-    track = track.fitted(int(width // LEVEL_WIDTH))
+    # Levels take two lines in turn, so each needs half of its name's width.
+    need = max((text_width(text, SMALL) + GAP for text in track.levels.values()), default=0) / 2
+    track = track.fitted(max(int(width // min(max(need, 24), 64)), LEAST_LEVELS))
     across = track.ruler(frame, min(int(width // TICK_WIDTH), 8))
     note = track.omission(frame)
     room = area.width - (text_width(note, SMALL) + GAP if note else 0)

@@ -35,7 +35,7 @@ def compute(
     sweeps.check("patients", patients, 1, 100_000)
     parts = [(part.predict, cohort.table[part.rows]) for part in cohort.parts(patients)]
     if len(chosen) == 1:
-        rows = _single(parts, chosen[0], points, curves, cohort.rng())
+        rows = _single(cohort, parts, chosen[0], points, curves)
     else:
         rows = _pair(parts, chosen, points, cohort.table)
     used = sum(len(matrix) for _, matrix in parts)
@@ -43,12 +43,17 @@ def compute(
 
 
 def _single(
-    parts: profiles.Parts, sweep: Sweep, points: int, curves: int, rng: np.random.Generator
+    cohort: Cohort, parts: profiles.Parts, sweep: Sweep, points: int, curves: int
 ) -> list[dict[str, Any]]:
     grid, position = sweep.grid(points), sweep.position
-    each = np.vstack([profiles.curves(*part, {position: grid})[position] for part in parts])
-    rows = sweep.rows(grid, curve=repeat(AVERAGE), output=each.mean(axis=0).tolist())
-    for number, outputs in enumerate(each[rng.permutation(len(each))[:curves]].tolist(), 1):
+    average = profiles.dependence(parts, {position: grid})[position]
+    rows = sweep.rows(grid, curve=repeat(AVERAGE), output=average.tolist())
+    singles: list[list[float]] = []
+    for part in cohort.parts(curves) if curves else ():
+        found = profiles.curves(part.predict, cohort.table[part.rows], {position: grid})
+        singles += found[position].tolist()
+    # Sorted, so that a curve's number tells nothing of its row.
+    for number, outputs in enumerate(sorted(singles), 1):
         rows += sweep.rows(grid, curve=repeat(f"individual {number}"), output=outputs)
     return rows
 
