@@ -32,5 +32,6 @@ def choose(family: str, dataset: Dataset, rows: Positions, base: Values, seed: i
         unseen = preparation(table[split.test])
         for place, point in enumerate(points):
             risk = fit_core(family, seen, point).probability(unseen)
-            errors[place] += ((risk - labels[split.test]) ** 2).sum()
+            # One risk for everybody can score best on weak data, and leaves nothing to explain.
+            errors[place] += ((risk - labels[split.test]) ** 2).sum() if np.ptp(risk) else len(risk)
     return points[int(errors.argmin())] if folds > 1 else base

@@ -36,6 +36,9 @@ class Model(Protocol):
     def dump(self) -> bytes:
         """In a format that holds no code."""
 
+    def __hash__(self) -> int:
+        """By identity, so that what is worked out for a model can be remembered."""
+
 
 def load(kind: str, data: bytes, dataset: Dataset) -> Model:
     model: Model = import_module(f"explainlab.models.{kind}").load(data, dataset)

@@ -11,8 +11,9 @@ from explainlab.models.preparation import Floats
 
 NOBODY = -1
 TANGLED = (
-    "the model's preprocessing mixes or bends the features, so its inside cannot be told in "
-    "clinical units. Keep to imputing, scaling and encoding, or choose a display for any model."
+    "the model's preprocessing mixes or bends the features, or gives missing values a column, so "
+    "its inside cannot be told in clinical units. "
+    "Keep to imputing, scaling and encoding, or choose a display for any model."
 )
 
 

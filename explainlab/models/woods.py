@@ -37,7 +37,7 @@ class Woods(Core):
     def probability(self, inputs: Floats) -> Floats:
         rows = np.ascontiguousarray(inputs, dtype=np.float32)
         total = self.booster.inplace_predict(rows, validate_features=False)
-        return np.asarray(total, dtype=float) / (len(self.starts) - 1)
+        return np.asarray(np.divide(total, len(self.starts) - 1, dtype=float))
 
     def trees(self) -> list[slice]:
         return [slice(*ends) for ends in zip(self.starts[:-1], self.starts[1:], strict=True)]
