@@ -11,6 +11,7 @@ from explainlab.study.focus.sources import leads_to_groups
 from explainlab.webapp.lab import (
     display,
     focus,
+    kinds,
     links,
     overview,
     participants,
@@ -24,7 +25,7 @@ from explainlab.webapp.site import site
 from explainlab.webapp.workshop import StillWorking
 
 routes = Blueprint("lab", __name__, url_prefix="/lab")
-for area in (overview, participants, recruitment, links, preview, workbench, focus, results):
+for area in (overview, participants, recruitment, links, preview, workbench, kinds, focus, results):
     routes.register_blueprint(area.routes)
 
 
