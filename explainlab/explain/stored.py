@@ -64,7 +64,7 @@ def store(source: Source, put: Put) -> str:
             for fold in source.folds
         ]
     elif isinstance(source, Given):
-        arrays["base"], arrays["contributions"], _ = source.attribution
+        arrays["base"], arrays["contributions"], *_ = source.attribution
     keys = {name: put(_packed_array(array)) for name, array in arrays.items()}
     manifest = _Manifest(
         credit=dataset.credit, scale=source.scale, arrays=keys, folds=folds, seed=source.seed
