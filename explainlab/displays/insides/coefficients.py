@@ -16,7 +16,10 @@ from explainlab.displays.plot import LINE, Area, Ruler
 from explainlab.displays.rounding import largest_remainder
 from explainlab.explain.result import Request
 
-MAX_TERMS, MAX_PITCH = 18, 34
+MAX_TERMS, MAX_PITCH, TEXT = 18, 38, 16
+EXTREME = math.log(100)
+"""Where the axis ends, so that one runaway term cannot shrink all others."""
+MAX_PRODUCTS = 8
 NUMBER, BARS = 84, 220
 """The widths of a column of numbers, and of the bars."""
 
@@ -48,7 +51,7 @@ def _lines(figure: Figure) -> list[Line]:
     table, say = figure.table, figure.frame.say
     # A product takes two lines of text.
     paired = any(len(factors) > 1 for factors in table.facts["factors"])
-    top = min(figure.options.top, MAX_TERMS // 2 if paired else MAX_TERMS)
+    top = min(figure.options.top, MAX_PRODUCTS if paired else MAX_TERMS)
     shown, rest = table.rows[:top], table.rows[top:]
     parts: list[tuple[list[tuple[str, str]], float | None, float]] = [
         ([_factor(each, figure.frame) for each in factors], row["effect"], row["patient"])
@@ -74,7 +77,7 @@ def _factor(words: dict[str, str], frame: Frame) -> tuple[str, str]:
 
 
 def _ratio(effect: float, frame: Frame) -> str:
-    if abs(effect) > math.log(100):
+    if abs(effect) > EXTREME:
         return "> 100" if effect > 0 else "< " + _ratio(math.log(0.0101), frame)
     ratio = math.exp(effect)
     return frame.signed(ratio, ".2f" if ratio < 10 else ".1f").removeprefix("+")
@@ -83,14 +86,13 @@ def _ratio(effect: float, frame: Frame) -> str:
 def _ruler(figure: Figure) -> Ruler:
     """Log-odds, with round odds ratios for ticks."""
     low, high = figure.table.facts["range"]
-    low, high = min(low, -0.1), max(high, 0.1)
-    base = next((b for b in (1.25, 2, 4, 10) if high - low <= 4.5 * math.log(b)), 100)
+    low, high = max(low, -EXTREME), min(high, EXTREME)
+    base = next(b for b in (1.25, 2, 4, 10) if high - low <= 4.5 * math.log(b))
     unit = math.log(base)
     low, high = min(low, -1.05 * unit), max(high, 1.05 * unit)
     ticks = {
-        power * unit: figure.frame.signed(base**power, ".3g").removeprefix("+")
-        for power in range(max(math.ceil(low / unit), -3), min(math.floor(high / unit), 4) + 1)
-        if 0.005 < base**power < 1000
+        power * unit: figure.frame.signed(round(base**power, 2), "g").removeprefix("+")
+        for power in range(math.ceil(low / unit - 1e-9), math.floor(high / unit + 1e-9) + 1)
     }
     return Ruler(low, high, ticks)
 
@@ -138,13 +140,13 @@ def _ink(figure: Figure, value: float) -> str:
 def _name(figure: Figure, line: Line, y: float, room: float, pitch: float) -> None:
     """A line for each of two factors. The step is never cut for the label's sake."""
     layer, left = figure.layer, figure.area.left + 4
-    count = 2 if pitch >= 2 * SMALL + 4 else 1
+    count = 2 if pitch >= 2 * TEXT else 1
     if len(line.factors) > count:
         texts = [("", text) for text in wrap(line.name, [room] * count)]
     else:
         texts = [("× " * bool(i) + label, step) for i, (label, step) in enumerate(line.factors)]
     for index, (label, step) in enumerate(texts):
-        middle, step = y + 15 * (index - (len(texts) - 1) / 2), shorten(step, room)
+        middle, step = y + TEXT * (index - (len(texts) - 1) / 2), shorten(step, room)
         x = left
         if label:
             label = shorten_label(label, max(room - text_width(step, SMALL) - 5, 0.55 * room))

@@ -100,9 +100,10 @@ def _paint(figure: Figure) -> None:
 
 
 def _unit(figure: Figure, place: Point, name: str, fill: str = theme.WHITE) -> None:
-    marks.dots(figure.layer, [place], theme.INK, RADIUS + 1)
-    marks.dots(figure.layer, [place], fill, RADIUS)
-    figure.layer.text(shorten(name, 2 * RADIUS), *place, 2 * RADIUS, align="center")
+    (x, y), arc = place, f"a{RADIUS},{RADIUS} 0 1 0 "
+    circle = f"M{x - RADIUS:.1f},{y:.1f}{arc}{2 * RADIUS},0{arc}{-2 * RADIUS},0Z"
+    figure.layer.shape(circle, fill=fill, stroke=theme.INK)
+    figure.layer.text(shorten(name, 2 * RADIUS), x, y, 2 * RADIUS, align="center")
 
 
 def _lead(figure: Figure) -> str:

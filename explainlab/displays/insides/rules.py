@@ -18,8 +18,8 @@ from explainlab.displays.plot import LINE, Area
 from explainlab.displays.rounding import risk_steps
 from explainlab.explain.result import Request
 
-MAX_NODES = 21
-TEXT, RULE_GAP, RULES_HEIGHT = 15, 6, 372
+MAX_NODES = 19
+TEXT, RULE_GAP, RULES_HEIGHT = 16, 6, 350
 """The heights of a line of a rule, of the room between two rules, and of all rules."""
 MARKER = 26
 INDENT, MAX_INDENT = 22, 200
@@ -162,7 +162,8 @@ def _tree(figure: Figure, lines: list[Line], rows: dict[int, Area]) -> None:
         start, (x, y) = places.get(node["parent"], places[root]), places[node["node"]]
         colour, width = (theme.INK, 2.5) if node["on_path"] else (theme.RULE, 1)
         skips = node["parent"] not in places
-        marks.line(layer, [start, (start[0], y), (x, y)], colour, width, dashed=skips)
+        marks.line(layer, [start, (start[0], y)], colour, width, dashed=skips)
+        marks.line(layer, [(start[0], y), (x, y)], colour, width)
     for node, text, note, _ in lines:
         (x, y), bold = places[node["node"]], node["on_path"]
         if bold and node["leaf"]:
