@@ -6,7 +6,7 @@ that are still worth trying, often so tightly that all of them can be.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import prod
+from math import log, prod
 from typing import Self
 
 import numpy as np
@@ -15,13 +15,12 @@ from numpy.typing import NDArray
 from explainlab.explain.attribution import Floats
 from explainlab.models.interface import THRESHOLD
 
-BUDGET = 20_000
-"""Combinations in one grid."""
-CERTAINTY = 150_000
-"""The most combinations that are tried to be sure that none flips."""
-POLISH = 2_000
-SEARCHED = 9
-"""Features that may change together: with two other values each, they just fit the budget."""
+BUDGET, BUDGET_CELLS = 20_000, 2_000_000
+"""Combinations in one grid: fewer on a wide table, where each costs more to predict."""
+CERTAINTY = 8
+"""How many budgets it is worth to be sure that nothing flips."""
+FEWEST = 750
+SCREENING = 2_000
 FINENESS = (128, 64, 40, 28, 20, 16, 12, 10, 8, 6, 5, 4, 3, 2)
 CHUNK_ROWS, CHUNK_CELLS = 2_048, 1_000_000
 TIE = 1e-9
@@ -44,8 +43,8 @@ class Moves:
             return self
         return self.only(np.linspace(0, len(self.values) - 1, count).round().astype(np.intp))
 
-    def around(self, value: float, reach: int) -> Self:
-        middle = int(np.searchsorted(self.values, value))
+    def around(self, row: Floats, reach: int) -> Self:
+        middle = int(np.searchsorted(self.values, row[self.position]))
         return self.only(slice(max(middle - reach, 0), middle + reach + 1))
 
 
@@ -59,6 +58,8 @@ class Flip:
     exact: bool
     """Whether every cheaper combination was tried; without a flip, every combination."""
     tried: int
+    searched: int
+    """How many features were free to change together."""
 
 
 def smallest_flip(
@@ -66,7 +67,9 @@ def smallest_flip(
 ) -> Flip:
     search = _Search(probability, values)
     every = [each for each in moves if len(each.values)]
-    kept = every if len(every) <= SEARCHED else search.strongest(every)
+    # As many features may change together as fit the budget with two other values each.
+    most = int(log(search.budget, 3))
+    kept = every if len(every) <= most else search.strongest(every, most)
     for each in kept:
         search.grid([each])
     exact = False
@@ -77,10 +80,11 @@ def smallest_flip(
         search.polish(kept)
         if search.cost == before:
             break
-    if not exact and search.best is None and prod(len(m.values) + 1 for m in kept) <= CERTAINTY:
-        exact = search.grid(kept, CERTAINTY)
+    size = prod(len(each.values) + 1 for each in kept)
+    if not exact and search.best is None and size <= CERTAINTY * search.budget:
+        exact = search.grid(kept, size)
     exact = exact and len(kept) == len(every)
-    return Flip(search.best, search.risk, search.cost, exact, search.tried)
+    return Flip(search.best, search.risk, search.cost, exact, search.tried, len(kept))
 
 
 class _Search:
@@ -90,11 +94,12 @@ class _Search:
         self.positive = self.risk >= THRESHOLD
         self.best: Floats | None = None
         self.cost, self.tried = np.inf, 0
+        self.budget = max(min(BUDGET, BUDGET_CELLS // len(values)), FEWEST)
         self.chunk = max(1, min(CHUNK_ROWS, CHUNK_CELLS // len(values)))
 
-    def strongest(self, every: Sequence[Moves]) -> list[Moves]:
+    def strongest(self, every: Sequence[Moves], most: int) -> list[Moves]:
         """The features that, each changed alone, take the risk furthest to the other side."""
-        few = [each.thinned(max(2, POLISH // len(every))) for each in every]
+        few = [each.thinned(max(2, SCREENING // len(every))) for each in every]
         counts = [len(each.values) for each in few]
         positions = np.repeat([each.position for each in few], counts)
         others = np.concatenate([each.values for each in few])
@@ -106,32 +111,31 @@ class _Search:
             risks[part] = self.probability(rows)
         self.tried += len(risks)
         left = np.minimum.reduceat(risks if self.positive else -risks, np.cumsum([0, *counts[:-1]]))
-        return [every[i] for i in np.sort(np.argsort(left, kind="stable")[:SEARCHED])]
+        return [every[i] for i in np.sort(np.argsort(left, kind="stable")[:most])]
 
-    def grid(self, moves: Sequence[Moves], budget: int = BUDGET) -> bool:
+    def grid(self, moves: Sequence[Moves], budget: int | None = None) -> bool:
         """Try what is cheaper than the best so far. False if only a coarser grid could be tried."""
         bound = self.cost - TIE
         cheap = [each.only(each.costs < bound) for each in moves]
         most = max((len(each.values) for each in cheap), default=0)
         for count in (most, *(count for count in FINENESS if count < most)):
             thin = [each.thinned(count) for each in cheap]
-            if found := _combinations(self.values, thin, bound, budget):
+            if found := _combinations(self.values, thin, bound, budget or self.budget):
                 self._first_flip([each.position for each in thin], *found)
                 return count == most
         return False
 
     def polish(self, moves: Sequence[Moves]) -> None:
-        """Close in on the best so far, until none of its changes could be smaller on its own."""
-        while (best := self.best) is not None:
-            used = [each for each in moves if best[each.position] in each.values]
-            self.grid(used, POLISH)
-            reach = max(1, int(POLISH ** (1 / len(used))) // 2 - 1)
-            self.grid([each.around(best[each.position], reach) for each in used], POLISH)
-            for free in used:
-                held = [each.around(best[each.position], 0) for each in used if each is not free]
-                self.grid([*held, free])
-            if self.best is best:
-                return
+        """Close in on the best so far, then take back each of its changes as far as it goes."""
+        if self.best is None:
+            return
+        used = [each for each in moves if self.best[each.position] in each.values]
+        reach = max(len(each.values) for each in used)
+        while reach > 1:
+            self.grid([each.around(self.best, reach) for each in used], self.budget // 10)
+            reach //= 3
+        for free in used:
+            self.grid([each if each is free else each.around(self.best, 0) for each in used])
 
     def _first_flip(self, positions: list[int], table: Floats, costs: Floats) -> None:
         order = np.argsort(costs, kind="stable")[1:]  # The first changes nothing.

@@ -90,7 +90,7 @@ def test_the_result_is_that_of_trying_every_printable_value(kind):
 
 def test_a_missing_value_is_never_changed():
     rows = counterfactual(subject("logistic", 0, thalach=np.nan), ["thalach", "oldpeak"]).rows
-    assert [(r["changed"], r["new_text"]) for r in rows][0] == (False, "Not recorded")
+    assert (rows[0]["changed"], rows[0]["new_text"]) == (False, "Not recorded")
 
 
 def test_any_finding_may_change_while_the_codebook_marks_none():

@@ -42,7 +42,8 @@ def _unlisted(figure: Figure) -> str:
     listed = len(_listed(figure))
     count = len(figure.table.rows) - listed
     word = "counterfactual_unlisted" if listed else "counterfactual_searched"
-    return figure.frame.say(word, count=str(count)) if count else ""
+    numbers = {"count": str(count), "searched": str(figure.table.facts["searched"])}
+    return figure.frame.say(word, **numbers) if count else ""
 
 
 def _direction(figure: Figure) -> Direction:
@@ -126,9 +127,12 @@ def _track(figure: Figure, row: Row, area: Area, colour: str) -> None:
     layer.box(
         inner.left, round(y) - 1, inner.width, 2, theme.RULE if row["changed"] else theme.GRID
     )
-    _move(
-        figure, plot.x(row["value"]), plot.x(row["new_value"]), y, colour if row["changed"] else ""
-    )
+    start, end = plot.x(row["value"]), plot.x(row["new_value"])
+    # A value beyond the range has no place on it.
+    if row["low"] <= row["value"] <= row["high"]:
+        _move(figure, start, end, y, colour if row["changed"] else "")
+    elif row["changed"]:
+        marks.dots(layer, [(end, y)], colour, 5)
 
 
 def _end(figure: Figure, value: float) -> str:

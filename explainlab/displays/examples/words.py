@@ -16,8 +16,8 @@ WORDS: dict[str, str] = {
     "counterfactual_then": "Changed to",
     "counterfactual_range": "Plausible range",
     "counterfactual_same": "No change",
-    "counterfactual_unlisted": "{count} other findings could change, but stay as they are.",
-    "counterfactual_searched": "{count} findings could change.",
+    "counterfactual_unlisted": "The other {count} findings stay as they are.",
+    "counterfactual_searched": "Of {count} findings, the {searched} strongest were tried.",
     "counterfactual_risk": "Predicted risk: {now} now, {then} with the change",
     "counterfactual_lowest": "Predicted risk: {now} now, and {then} at the lowest reached",
     "counterfactual_highest": "Predicted risk: {now} now, and {then} at the highest reached",
@@ -40,5 +40,7 @@ WORDS: dict[str, str] = {
     "neighbours_distance": "Distance (0 is identical)",
     "neighbours_spoken": "Similar patient {number}. {outcome}. Distance {distance}. {findings}.",
     "neighbours_differs": "{finding} (shaded)",
-    "neighbours_caveat": "The nearest are listed. Shaded findings differ clearly from this patient’s.",
+    "neighbours_caveat": (
+        "The nearest are listed. Shaded findings differ clearly from this patient’s."
+    ),
 }

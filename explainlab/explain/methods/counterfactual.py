@@ -74,6 +74,7 @@ def counterfactual(subject: Subject, features: Sequence[str] = ()) -> Table:
             "cost": None if flip.values is None else flip.cost,
             "exact": flip.exact and all(each.whole for each in usable),
             "tried": flip.tried,
+            "searched": flip.searched,
             "restricted": bool(chosen),
         },
     )
