@@ -11,7 +11,7 @@ from explainlab.displays import captions, marks
 from explainlab.displays.cohort import parts
 from explainlab.displays.figure import Figure, ScaledOptions, figure_display
 from explainlab.displays.frame import SMALL
-from explainlab.displays.lettering import shorten_label
+from explainlab.displays.lettering import shorten, shorten_label
 from explainlab.displays.plot import Area, Plot, Ruler
 from explainlab.explain.result import Request
 
@@ -57,6 +57,7 @@ def paint(figure: Figure) -> None:
     plot = Plot.open(figure.layer, area, across, Ruler.levels([""] * len(shown)), gutter)
     height, units = plot.area.height / len(shown), parts.units(figure)
     _keys(figure)
+    _directions(figure, plot, area.bottom - 8)
     plot.rule(x=0)
     for index, (feature, rows) in enumerate(_by_feature(figure)):
         y = plot.y(index)
@@ -119,14 +120,18 @@ def _keys(figure: Figure) -> None:
     ends = frame.say("cohort_lower"), frame.say("cohort_higher")
     x = area.left + 4
     x += 12 + marks.colour_key(figure.layer, parts.SHADES, ends, x, area.top + 8, 60)
-    sides = {"raises": f"{frame.say('raises')} →", "lowers": f"← {frame.say('lowers')}"}
-    right = area.right
-    for side, text in sides.items():
-        fill = getattr(figure.colours.palette, side)
-        y, room = area.top + 8, area.width / 4
-        text = shorten_label(text, room, bold=True)
-        right -= 14 + figure.layer.text(text, right, y, room, bold=True, align="right", fill=fill)
-    marks.legend(figure.layer, keys, x, area.top + 8, right - x)
+    marks.legend(figure.layer, keys, x, area.top + 8, area.right - x)
+
+
+def _directions(figure: Figure, plot: Plot, y: float) -> None:
+    """On either side of the axis's title."""
+    layer, say, palette, area = figure.layer, figure.frame.say, figure.colours.palette, plot.area
+    room = (area.width - text_width(plot.across.title, SMALL)) / 2 - 6
+    if room > 2 * SMALL:
+        lowers = shorten(f"← {say('lowers')}", room, bold=True)
+        raises = shorten(f"{say('raises')} →", room, bold=True)
+        layer.text(lowers, area.left, y, room, bold=True, fill=palette.lowers)
+        layer.text(raises, area.right, y, room, bold=True, align="right", fill=palette.raises)
 
 
 DISPLAY = figure_display(

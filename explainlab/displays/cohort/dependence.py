@@ -53,9 +53,12 @@ def paint(figure: Figure) -> None:
     unknown = _missing_plot(figure, plot) if aside else plot
     places = {code: index for index, (code, _) in enumerate(facts["levels"])}
     points: list[Point] = []
+    own_nudge = 0.0
     for index, row in enumerate(rows):
         # Steps of the golden ratio spread dots evenly, with no random numbers.
         nudge, value, y = (index * 0.618034) % 1 - 0.5, row["value"], row["contribution"] * units
+        if row["case"] == figure.case.case:
+            own_nudge = nudge  # So that the marker covers the patient's own dot.
         if value is None:
             points += unknown.pixels([(0.5 * nudge, y)])
         else:
@@ -63,6 +66,7 @@ def paint(figure: Figure) -> None:
     plot.rule(y=0)
     _dots(figure, points)
     x = 0 if own.value is None else places.get(own.value, own.value)
+    x += own_nudge * (0.5 if own.value is None else spread)
     parts.mark_patient(unknown if own.value is None else plot, x, own.contribution * units)
     _keys(figure)
 
@@ -117,25 +121,28 @@ def _dots(figure: Figure, points: list[Point]) -> None:
 
 
 def _keys(figure: Figure) -> None:
-    frame, facts, area, palette = (
-        figure.frame,
-        figure.table.facts,
-        figure.area,
-        figure.colours.palette,
-    )
-    own = parts.own_sentence(figure, facts["feature"], parts.own_steps(figure))
-    keys, x, y = [marks.Key(own, theme.INK, "marker")], area.left, area.top + 8
+    frame, facts, area = figure.frame, figure.table.facts, figure.area
+    x, y, palette = area.left, area.top + 8, figure.colours.palette
     if colour := facts["colour"]:
-        low = frame.say("finding", label=colour["label"], value=colour["low"])
-        ends = shorten_label(low, 0.36 * area.width), shorten_label(colour["high"], area.width / 6)
-        x += 8 + marks.colour_key(figure.layer, parts.SHADES, ends, x, y, 50)
-        keys = [parts.patient_key(frame)]
+        label = shorten_label(colour["label"], area.width / 4, bold=True)
+        x += 8 + figure.layer.text(label, x, y, area.width, bold=True)
+        keys = [marks.Key(text, parts.shade_colour(at), "dot") for at, text in colour["levels"]]
+        if not 0 < len(keys) <= len(parts.SHADES):
+            low, high = (shorten_label(colour[end], area.width / 6) for end in ("low", "high"))
+            x += 8 + marks.colour_key(figure.layer, parts.SHADES, (low, high), x, y, 50)
+            keys = []
         if any(row["shade"] is None for row in figure.table.rows):
             keys.append(marks.Key(facts["missing"], parts.UNKNOWN, "dot"))
     else:
-        keys.append(marks.Key(frame.say("raises"), palette.raises, "dot"))
-        keys.append(marks.Key(frame.say("lowers"), palette.lowers, "dot"))
+        keys = [
+            marks.Key(frame.say("raises"), palette.raises, "dot"),
+            marks.Key(frame.say("lowers"), palette.lowers, "dot"),
+        ]
     marks.legend(figure.layer, keys, x, y, area.right - x)
+    # The axis's title takes the left of this line.
+    own = parts.own_sentence(figure, facts["feature"], parts.own_steps(figure))
+    key, half = marks.Key(own, theme.INK, "marker"), area.width / 2
+    marks.legend(figure.layer, [key], area.left + half, y + 22, half)
 
 
 DISPLAY = figure_display(

@@ -61,8 +61,12 @@ def lead(figure: Figure) -> str:
         words[side] = f"“{_name(figure, side)}”"
         words[f"{side}_risk"] = parts.percent(frame, facts["risk"])
         words[f"{side}_patients"] = str(facts["patients"])
-    shown = parts.selection(frame, figure.options.top, len(figure.table.rows))
-    return frame.say("drift_lead", **words) + shown
+    return frame.say("drift_lead", **words)
+
+
+def caveat(figure: Figure) -> str:
+    shown = parts.selection(figure.frame, figure.options.top, len(figure.table.rows))
+    return figure.frame.say("drift_caveat") + shown
 
 
 def paint(figure: Figure) -> None:
@@ -72,11 +76,12 @@ def paint(figure: Figure) -> None:
     area = area.inset(top=22, bottom=max(area.height - 62 - MAX_ROW * len(rows), 0))
     labels = max(text_width(row["label"], SMALL, bold=True) for row in rows)
     values = max(text_width(_value(figure, row, side), SMALL) for row in rows for side in SIDES)
-    labels, values = min(labels, 0.26 * area.width) + 16, min(values, 0.36 * area.width) + 24
+    values = min(values, 0.34 * area.width) + 24
+    labels = min(labels + 16, 0.64 * area.width - values)
     ends = [x * parts.units(figure) for r in rows for s in SIDES for x in _interval(figure, r, s)]
     signed = figure.options.measure == "mean"
     across = Ruler.numbers(
-        figure.frame, min(0, *ends), max(0, *ends), _title(figure), most=5, signed=signed
+        figure.frame, min(0, *ends), max(0, *ends), _title(figure), most=7, signed=signed
     )
     up = Ruler.levels([""] * len(rows))
     plot = Plot.open(layer, area, across.padded(0.05), up, labels + values)
@@ -138,15 +143,16 @@ def _interval(figure: Figure, row: Row, side: str) -> tuple[float, float, float]
 
 
 def _value(figure: Figure, row: Row, side: str) -> str:
-    """What is missing comes first if it is the most of it, since the rest then says little."""
     frame, missing, texts = figure.frame, row[f"{side}_missing"], []
+    absent = frame.say("drift_missing", share=parts.percent(frame, missing))
+    if missing > 0.5:
+        return absent  # The few who have a value say little about the group.
     if row[f"{side}_median_text"] is not None:
         texts.append(f"{frame.say('drift_median')} {row[f'{side}_median_text']}")
-    elif row["level"] is not None and missing < 1:
+    else:
         texts.append(f"{parts.percent(frame, row[f'{side}_level_share'])} {row['level']}")
     if missing >= NOTABLE:
-        absent = frame.say("drift_missing", share=parts.percent(frame, missing))
-        texts.insert(0 if missing > 0.5 else 1, absent)
+        texts.append(absent)
     return "; ".join(texts)
 
 
@@ -160,6 +166,6 @@ DISPLAY = figure_display(
     "It uses no outcomes, so a model can fail with no drift, and hold up under much. Picking the "
     "largest of many shifts shows some even between random halves.",
     lead=lead,
-    caveat="drift_caveat",
+    caveat=caveat,
     heading="drift_heading",
 )

@@ -59,8 +59,8 @@ def paint(figure: Figure) -> None:
         y, x = round(plot.y(top)), round(area.right) + 14
         layer.box(x, y, 22, round(plot.y(bottom)) - y, _colour(figure, line.own / limit))
         layer.text(line.own_text, figure.area.right, plot.y(index), 54, bold=True, align="right")
-    title, y = shorten(figure.frame.say("value"), OWN_WIDTH - 4, bold=True), area.top - 12
-    layer.text(title, figure.area.right, y, OWN_WIDTH, bold=True, align="right")
+    title = shorten(figure.frame.say("value"), OWN_WIDTH - 4, bold=True)
+    layer.text(title, figure.area.right, area.top - 12, OWN_WIDTH, bold=True, align="right")
     _risks(figure, plot)
     _key(figure, limit, area.bottom + 36)
 
@@ -128,11 +128,11 @@ def _key(figure: Figure, limit: float, y: float) -> None:
     title = shorten(captions.axis_title(frame), area.width / 3)
     x = area.left + 12 + figure.layer.text(title, area.left, y, area.width)
     ends = (
-        shorten(f"{frame.say('lowers')} {frame.signed(-reach, 'g')}", area.width / 5),
-        shorten(f"{frame.signed(reach, 'g')} {frame.say('raises')}", area.width / 5),
+        shorten(f"{frame.say('lowers')} ≤ {frame.signed(-reach, 'g')}", area.width / 5),
+        shorten(f"≥ {frame.signed(reach, 'g')} {frame.say('raises')}", area.width / 5),
     )
     colours = [_colour(figure, step / STEPS) for step in range(-STEPS, STEPS + 1)]
-    x += 8 + marks.colour_key(figure.layer, colours, ends, x, y, 85)
+    x += 8 + marks.colour_key(figure.layer, colours, ends, x, y, 68)
     if figure.options.prediction:
         marks.legend(figure.layer, [parts.patient_key(frame)], x, y, area.right - x)
 

@@ -17,6 +17,7 @@ from explainlab.displays.rounding import AXIS_UNITS, DECIMALS, printed
 SHADES = ("#4fbfa8", "#3b9aa6", "#41739f", "#4b4a8f", "#4a1670")
 """From a low value to a high one. They darken evenly, and keep clear of raising and lowering."""
 UNKNOWN = "#b3bac4"
+PASSES = 3
 ARROWHEAD = ((6, -6), (12, 0), (6, 6))
 
 
@@ -77,12 +78,16 @@ def mark_patient(plot: Plot, x: float, y: float) -> None:
 def shaded_dots(
     layer: Layer, points: Sequence[Point], shades: Sequence[float | None], radius: float
 ) -> None:
-    by_colour: dict[str, list[Point]] = {colour: [] for colour in (UNKNOWN, *SHADES)}
-    for point, shade in zip(points, shades, strict=True):
-        colour = UNKNOWN if shade is None else SHADES[round(shade * (len(SHADES) - 1))]
-        by_colour[colour].append(point)
-    for colour, own in by_colour.items():
+    """In several passes over the shades, so that none lies on top of all others."""
+    passes: dict[tuple[int, str], list[Point]] = {}
+    for index, (point, shade) in enumerate(zip(points, shades, strict=True)):
+        passes.setdefault((index % PASSES, shade_colour(shade)), []).append(point)
+    for (_, colour), own in sorted(passes.items()):
         marks.dots(layer, own, colour, radius, 0.85)
+
+
+def shade_colour(shade: float | None) -> str:
+    return UNKNOWN if shade is None else SHADES[round(shade * (len(SHADES) - 1))]
 
 
 def patient_key(frame: Frame) -> marks.Key:

@@ -2,7 +2,7 @@
 
 WORDS = {
     "cohort_heading": "How the model behaves across the cohort",
-    "cohort_selection": "The first {shown} of {count} findings are shown.",
+    "cohort_selection": "These are the top {shown} of {count} findings.",
     "cohort_caveat": (
         "Contributions show how the model used each finding, not what treating it would change."
     ),
@@ -57,7 +57,5 @@ WORDS = {
     "drift_median": "median",
     "drift_missing": "{share} missing",
     "drift_spoken": "{name}: {value}, contribution {number} ({low} to {high})",
-    "drift_caveat": (
-        "Lines are 95% intervals. A shift does not say whether the model is less accurate."
-    ),
+    "drift_caveat": ("Lines are 95% intervals. A shift need not mean lower accuracy."),
 }

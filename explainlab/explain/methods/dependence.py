@@ -7,7 +7,7 @@ import numpy as np
 from explainlab.data.codebook import Column
 from explainlab.explain.attribution import Floats
 from explainlab.explain.method import Cohort, Method
-from explainlab.explain.methods._sample import explained, listed, shading
+from explainlab.explain.methods._sample import Sample, explained, listed, shading
 from explainlab.explain.result import Table
 
 BANDS = 5
@@ -48,7 +48,7 @@ def compute(cohort: Cohort, feature: str | None = None, colour: str | None = Non
     # The whole cohort sets the axis, so that any of its patients can be marked.
     everybody = cohort.table[:, place]
     known = np.unique(everybody[np.isfinite(everybody)]).tolist()
-    facts = {
+    facts: dict[str, Any] = {
         "feature": column.name,
         "label": column.label,
         "unit": column.unit,
@@ -63,12 +63,18 @@ def compute(cohort: Cohort, feature: str | None = None, colour: str | None = Non
     }
     if colour is not None:
         other = cohort.feature(colour)
-        second, seconds = codebook.features[other], sample.values[:, other]
-        shades, ends = shading(second, seconds, sample.shares[:, other])
-        facts["colour"] = {"feature": second.name, "label": second.label, **ends}
-        for row, value, shade in zip(rows, listed(seconds), listed(shades), strict=True):
-            row.update(colour=value, shade=shade)
+        facts["colour"] = _shade(rows, codebook.features[other], sample, other)
     return Table(rows=rows, facts=facts)
+
+
+def _shade(rows: list[dict[str, Any]], column: Column, sample: Sample, at: int) -> dict[str, Any]:
+    """Adds the second feature to the rows, and returns its key."""
+    shades, ends = shading(column, sample.values[:, at], sample.shares[:, at])
+    for row, value, shade in zip(rows, listed(sample.values[:, at]), listed(shades), strict=True):
+        row.update(colour=value, shade=shade)
+    named = {row["shade"]: row["colour"] for row in rows if row["colour"] in column.levels}
+    levels = [[shade, column.text(named[shade])] for shade in sorted(named)]
+    return {"feature": column.name, "label": column.label, "levels": levels, **ends}
 
 
 METHOD = Method("dependence", compute, scope="cohort")

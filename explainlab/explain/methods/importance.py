@@ -9,7 +9,7 @@ from explainlab.errors import UserError, suggest
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import Predict, predicted
 from explainlab.explain.method import Cohort, Method
-from explainlab.explain.methods._sample import require_count
+from explainlab.explain.methods._sample import explained, require_count
 from explainlab.explain.result import Table
 
 MAX_FEATURES = 40
@@ -92,7 +92,8 @@ def compute(cohort: Cohort, loss: str = "auc", repeats: int = 10, patients: int 
             f"The {len(rows)} patients sampled for importance all have the same outcome. "
             'Raise the option "patients".'
         )
-    features = cohort.ranked[:MAX_FEATURES] if len(columns) > MAX_FEATURES else range(len(columns))
+    wide = len(columns) > MAX_FEATURES
+    features = explained(cohort).largest(MAX_FEATURES) if wide else range(len(columns))
     own = [(part.model.probability, rows.searchsorted(part.rows)) for part in parts]
     intact, rises = permutation_losses(
         own, cohort.table[rows], outcome, cohort.rng(), repeats, features, LOSSES[loss]
