@@ -44,9 +44,12 @@ class _Steps(Listing):
             # Each end covers the line that joins it to the next bar.
             left, length = min(start, end) - 0.5, abs(end - start) + 1
             layer.box(left, y + 3, length, self.height - 6, self.colours.bar(row))
-        name, fill = self.name(row, self.room), theme.MUTED if row.others else theme.INK
+        # The name of a pair is long, and takes the gutter where no subgroup needs it.
+        paired = not (row.others or row.finding.text or self.sheet.sections[0].inner)
+        room = self.labels - self.frame.left - PAD if paired else self.room
+        name, fill = self.name(row, room), theme.MUTED if row.others else theme.INK
         width = layer.text(
-            name, self.labels, middle, self.room, size=self.size, align="right", fill=fill
+            name, self.labels, middle, room, size=self.size, align="right", fill=fill
         )
         self.number(layer, row.steps, middle, self.colours.ink(row.direction))
         return self.labels - width

@@ -21,6 +21,14 @@ def affordable_rows(players: int, most: int) -> int:
     return int(np.clip(BACKGROUND_CELLS // players, MIN_BACKGROUND, most))
 
 
+def stratified(outputs: Floats, most: int, seed: int) -> NDArray[np.intp]:
+    """A random row from each of `most` bands of output, so that few rows keep the mean of all."""
+    if len(outputs) <= most:
+        return np.arange(len(outputs))
+    places = (np.arange(most) + np.random.default_rng(seed).random()) * len(outputs) / most
+    return np.sort(np.argsort(outputs, kind="stable")[places.astype(np.intp)])
+
+
 def in_words(players: int, background_rows: int) -> str:
     if is_exact(players, background_rows):
         return "exact interventional Shapley values"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainlab.data.datasets import Dataset
+from explainlab.explain.agnostic import stratified
 from explainlab.explain.attribution import Attribution, Floats
 from explainlab.explain.result import Explanation, Scale
 from explainlab.explain.shapley import Attributor, approach, attributor
@@ -67,7 +68,11 @@ class Explainer(Source):
         _, most = approach(trained, scale)
         for position, fitted in enumerate(trained.folds):
             fold_of[fitted.split.test] = position
-            folds.append(Fold.of(fitted.model, fitted.split.train, most, trained.seed))
+            rows = sample(fitted.split.train, MAX_BACKGROUND, trained.seed)
+            if len(rows) > most:
+                risks = fitted.model.probability(dataset.features.iloc[rows].to_numpy(dtype=float))
+                rows = rows[stratified(risks, most, trained.seed)]
+            folds.append(Fold.of(fitted.model, rows, most, trained.seed))
         return cls(dataset, trained.probability, scale, folds, fold_of, trained.seed)
 
     @classmethod

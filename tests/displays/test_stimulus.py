@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from explainlab.charts import theme
-from explainlab.displays import registry
+from explainlab.displays import registry, words
 from explainlab.displays.canvas import compose
 from explainlab.displays.frame import Frame, frame_for
 from explainlab.displays.patient import describe_table, table_layer
@@ -230,6 +230,11 @@ def test_a_users_display_can_reuse_a_layer(monkeypatch):
 
 
 def test_every_display_option_and_word_is_documented():
-    manual = (Path(__file__).parents[2] / "docs/displays.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    pages = [docs / "displays.md", docs / "methods/additive.md"]
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
     names = [name for d in DRAWN for name in (d.name, *d.options.model_fields)]
-    assert [name for name in [*names, *WORDS] if f"`{name}`" not in manual] == []
+    # The words of the other methods are listed by `explainlab strings`.
+    families = (words.additive, words.cohort, words.examples, words.insides, words.profiles)
+    general = set(WORDS).difference(*(family.WORDS for family in families))
+    assert [name for name in [*names, *general] if f"`{name}`" not in manual] == []

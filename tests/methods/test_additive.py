@@ -10,7 +10,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from explainlab.data.datasets import load_dataset
-from explainlab.explain.agnostic import Shapley, SumShapley
+from explainlab.explain.agnostic import Shapley, SumShapley, stratified
 from explainlab.explain.methods.break_down import break_down
 from explainlab.explain.methods.lime import lime
 from explainlab.explain.shapley import attribute
@@ -158,3 +158,11 @@ def test_walks_along_a_sum_equal_walks_through_the_function():
     slow = Shapley(lambda rows: np.tanh(rows.sum(axis=1)), terms)
     assert not slow.exact
     assert SumShapley(np.tanh, terms).values(terms[:2]) == pytest.approx(slow.values(terms[:2]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_small_background_keeps_the_average_risk(seed):
+    risks = peers.risk(TABLE)
+    rows = stratified(risks, 20, seed)
+    assert len(set(rows)) == 20
+    assert risks[rows].mean() == pytest.approx(risks.mean(), abs=0.5 / 20)

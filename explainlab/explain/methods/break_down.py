@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from explainlab.errors import UserError
-from explainlab.explain.agnostic import differing
+from explainlab.explain.agnostic import differing, stratified
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import Predict, predicted
 from explainlab.explain.method import Method, Subject
 from explainlab.explain.result import Table
-from explainlab.models.sampling import sample
 
 MAX_PAIRED = 20
 """Pairs are sought among this many features, those that do most alone."""
@@ -131,7 +130,8 @@ def compute(
         )
     features, background = subject.codebook.features, subject.background
     most = max(BACKGROUND_CELLS // len(features), MIN_BACKGROUND)
-    background = background[sample(np.arange(len(background)), most, subject.source.seed)]
+    if len(background) > most:
+        background = background[stratified(subject.predict(background), most, subject.source.seed)]
     named = [subject.feature(name) for name in order]
     stated = list(dict.fromkeys([*named, *range(len(features))])) if named else None
     found = break_down(
