@@ -10,7 +10,11 @@ from numpy.testing import assert_allclose
 from sklearn.inspection import partial_dependence
 from sklearn.tree import DecisionTreeRegressor
 
-from explainlab.explain import batches, profiles
+from explainlab.explain import batches, boosted_profiles, profiles
+from explainlab.explain.subjects import predictor
+from explainlab.models import boosting
+from explainlab.models.categories import learn_encoding
+from explainlab.models.settings import Parameters
 from tests.methods.reference.profiles import risk, straight
 
 DALEX = json.loads((Path(__file__).parent / "reference/profiles.json").read_text())
@@ -96,6 +100,24 @@ def test_levels_are_ordered_by_their_patients_and_not_by_their_codes():
     age = np.repeat([40, 70, 55], 100) + np.random.default_rng(0).normal(0, 8, 300)
     order = profiles.by_likeness(np.column_stack([levels, age]), 0, np.arange(3.0), {0: [0, 1, 2]})
     assert order[1] == 2
+
+
+@pytest.mark.parametrize("scale", ["probability", "log-odds"])
+def test_boosted_trees_leaves_sum_to_their_predictions(scale, monkeypatch):
+    monkeypatch.setattr(boosted_profiles, "ROWS_HELD", 150)
+    rng = np.random.default_rng(0)
+    matrix = np.column_stack([rng.normal(size=(400, 2)).round(1), rng.integers(0, 4, 400)])
+    outcome = (rng.random(400) < risk(matrix)).astype(int)
+    matrix[rng.random(matrix.shape) < 0.1] = np.nan
+    encode = learn_encoding(matrix, outcome, [2])
+    training = boosting.training_matrix(encode(matrix), outcome)
+    fitted = boosting.fit(training, Parameters(max_depth=5, n_estimators=30), 0)
+    model = boosting.Boosted(fitted.booster, encode)
+    for position, column in enumerate(matrix.T):
+        grid = np.unique(column[~np.isnan(column)])  # Every threshold is one of these.
+        called = profiles.curves(predictor(model, scale), matrix, {position: grid})[position]
+        read = boosted_profiles.summed(model, scale, matrix, position, grid)
+        assert_allclose(read / 400, called.mean(axis=0), atol=1e-6)
 
 
 def test_batches_are_bounded_and_change_nothing(monkeypatch):

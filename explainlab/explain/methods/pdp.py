@@ -2,19 +2,25 @@
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from explainlab.errors import UserError
-from explainlab.explain import profiles, sweeps
+from explainlab.explain import boosted_profiles, profiles, sweeps
 from explainlab.explain.attribution import Floats
 from explainlab.explain.method import Cohort, Method
 from explainlab.explain.result import Table
+from explainlab.explain.subjects import Part
 from explainlab.explain.sweeps import Sweep
+
+if TYPE_CHECKING:
+    from explainlab.models.boosting import Boosted
 
 AVERAGE = "average"
 POINTS, PAIR_POINTS = 41, 12
+MANY = 10_000
+"""From this many predictions on, it pays to read boosted trees rather than call them."""
 
 
 def compute(
@@ -33,20 +39,23 @@ def compute(
     sweeps.check("points", points, 2, sweeps.MAX_POINTS if len(chosen) == 1 else 50)
     sweeps.check("curves", curves, 0, 1000)
     sweeps.check("patients", patients, 1, 100_000)
-    parts = [(part.predict, cohort.table[part.rows]) for part in cohort.parts(patients)]
+    parts = cohort.parts(patients)
     if len(chosen) == 1:
         rows = _single(cohort, parts, chosen[0], points, curves)
     else:
-        rows = _pair(parts, chosen, points, cohort.table)
-    used = sum(len(matrix) for _, matrix in parts)
+        rows = _pair(
+            [(p.predict, cohort.table[p.rows]) for p in parts], chosen, points, cohort.table
+        )
+    used = sum(len(part.rows) for part in parts)
     return Table(rows=rows, facts={"features": sweeps.described(chosen), "patients": used})
 
 
 def _single(
-    cohort: Cohort, parts: profiles.Parts, sweep: Sweep, points: int, curves: int
+    cohort: Cohort, parts: Sequence[Part], sweep: Sweep, points: int, curves: int
 ) -> list[dict[str, Any]]:
     grid, position = sweep.grid(points), sweep.position
-    average = profiles.dependence(parts, {position: grid})[position]
+    means = [_mean(cohort, part, position, grid) for part in parts]
+    average = np.average(means, axis=0, weights=[len(part.rows) for part in parts])
     rows = sweep.rows(grid, curve=repeat(AVERAGE), output=average.tolist())
     singles: list[list[float]] = []
     for part in cohort.parts(curves) if curves else ():
@@ -56,6 +65,14 @@ def _single(
     for number, outputs in enumerate(sorted(singles), 1):
         rows += sweep.rows(grid, curve=repeat(f"individual {number}"), output=outputs)
     return rows
+
+
+def _mean(cohort: Cohort, part: Part, position: int, grid: Floats) -> Floats:
+    matrix = cohort.table[part.rows]
+    if part.model.kind == "boosting" and len(matrix) * len(grid) >= MANY:
+        model = cast("Boosted", part.model)
+        return boosted_profiles.summed(model, cohort.scale, matrix, position, grid) / len(matrix)
+    return profiles.dependence([(part.predict, matrix)], {position: grid})[position]
 
 
 def _pair(
