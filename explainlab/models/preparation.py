@@ -35,9 +35,14 @@ class Preparation:
             inputs[marks] = inputs[marks] == self.level[marks, None]
         for feature, codes, rates in self._rated:
             inputs[feature] = np.interp(inputs[feature], codes, rates)
-        inputs -= self.centre[:, None]
-        inputs /= self.spread[:, None]
+        if self._scales:
+            inputs -= self.centre[:, None]
+            inputs /= self.spread[:, None]
         return inputs.T
+
+    @cached_property
+    def _scales(self) -> bool:
+        return bool(self.centre.any() or (self.spread != 1).any())
 
     @cached_property
     def _marks(self) -> Positions:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import xgboost
 
 LEAF = -1
+SMALL_TREE = 127
+"""Up to this many nodes, trying every split on every row beats a call to XGBoost."""
 MAX_DRAWS = 10_000
 """The most rows that one tree of a forest draws."""
 
@@ -35,9 +37,19 @@ class Woods(Core):
     width: Positions
 
     def probability(self, inputs: Floats) -> Floats:
+        if len(self.starts) == 2 and len(self.left) <= SMALL_TREE:
+            leaves = self._leaves(inputs.T.astype(np.float32), 0)
+            return np.asarray(self.risk.take(np.broadcast_to(leaves, len(inputs))))
         rows = np.ascontiguousarray(inputs, dtype=np.float32)
         total = self.booster.inplace_predict(rows, validate_features=False)
         return np.asarray(np.divide(total, len(self.starts) - 1, dtype=float))
+
+    def _leaves(self, columns: Any, node: int) -> Any:
+        """Each row's leaf below this node. Arithmetic on bytes has no branch to mispredict."""
+        if self.left[node] == LEAF:
+            return np.int8(node)
+        left, right = (self._leaves(columns, side[node]) for side in (self.left, self.right))
+        return right + (columns[self.input[node]] <= self.single[node]) * (left - right)
 
     def trees(self) -> list[slice]:
         return [slice(*ends) for ends in zip(self.starts[:-1], self.starts[1:], strict=True)]

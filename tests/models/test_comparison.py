@@ -7,12 +7,19 @@ from click.testing import CliRunner
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 import explainlab
+from explainlab.analysis.design_text import describe_design
 from explainlab.cli import main
 from explainlab.errors import UserError
 from explainlab.models.comparison import compare
+from explainlab.models.kinds import KINDS
 from explainlab.models.metrics import auroc_difference
 from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
+from explainlab.study.storage import builds
+from explainlab.study.storage.database import Database
+from explainlab.study.workbench import open_workbench
+from explainlab.webapp.lab import jobs
+from tests.support.studies import SHORT, make_study
 
 
 def test_the_paired_interval_equals_delongs_covariance_from_all_pairs():
@@ -56,3 +63,17 @@ def test_the_command_compares_an_unbuilt_wisconsin_study(tmp_path):
         explainlab.compare_models(study, tmp_path / "t.doc")
     with pytest.raises(UserError, match="forest"):
         explainlab.compare_models(study, kinds="forrest")
+
+
+def test_the_lab_compares_the_built_study_and_its_methods_name_the_kind(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "explainlab.models.comparison.KINDS", {k: KINDS[k] for k in ("knn", "tree")}
+    )
+    study = make_study(tmp_path, f'{SHORT}\n[model]\nkind = "tree"\nmax_depth = 2\nfolds = 2\n')
+    first = jobs.compare_kinds(study, 1)["cells"][1]
+    area = open_workbench(study).card.shown.metrics["auroc"].value
+    assert first[1] == "tree" and first[2].startswith(f"{area:.3f} (")
+    said = "a decision tree, with its parameters fixed in advance (max_depth = 2"
+    with Database(study) as database, database.read() as connection:
+        facts = builds.load(connection, 1).protocol.facts
+    assert said in describe_design({"builds": [{"facts": facts}]})[0]

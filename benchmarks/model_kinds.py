@@ -1,0 +1,56 @@
+"""Each kind's predictions beside the scikit-learn pipeline that does the same, in CPU time."""
+
+import time
+import timeit
+from functools import partial
+
+import numpy as np
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+from explainlab.data.datasets import load_dataset
+from explainlab.models import learned
+from explainlab.models.kinds import KINDS
+
+PEERS = {
+    "logistic": LogisticRegression(C=4 / 13),
+    "knn": KNeighborsClassifier(15),
+    "tree": DecisionTreeClassifier(max_depth=3, min_samples_leaf=10),
+    "forest": RandomForestClassifier(max_depth=6, min_samples_leaf=3),
+    "network": MLPClassifier((5,), "logistic", solver="lbfgs", alpha=1, max_iter=1000),
+}
+
+
+def milliseconds(predict, rows):
+    times = timeit.repeat(partial(predict, rows), timer=time.process_time, number=2, repeat=4)
+    return min(times) / 2 * 1000
+
+
+def main():
+    heart = load_dataset()
+    table = heart.features.to_numpy()
+    categories = [i for i, column in enumerate(heart.codebook.features) if len(column.levels) > 2]
+    for kind, estimator in PEERS.items():
+        encode = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())
+        steps = [] if KINDS[kind].splits else [encode]
+        peer = make_pipeline(SimpleImputer(strategy="most_frequent"), *steps, estimator)
+        peer.fit(table, heart.outcome)
+        ours = learned.fit(kind, heart, np.arange(len(table)), KINDS[kind].defaults(13), seed=1)
+        for rows in (table, np.tile(table, (100, 1))):
+            own, theirs = (milliseconds(f, rows) for f in (ours.probability, peer.predict_proba))
+            print(
+                f"{kind:9}{len(rows):7,} rows {own:8.2f} ms {theirs:8.2f} ms {theirs / own:6.1f}x"
+            )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
