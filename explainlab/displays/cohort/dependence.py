@@ -117,7 +117,7 @@ def _dots(figure: Figure, points: list[Point]) -> None:
     palette = figure.colours.palette
     for sign, colour in ((1, palette.raises), (-1, palette.lowers), (0, theme.MUTED)):
         own = [point for point, each in zip(points, signs, strict=True) if each == sign]
-        marks.dots(figure.layer, own, colour, RADIUS, 0.6)
+        marks.dots(figure.layer, own, colour, RADIUS, 0.75)
 
 
 def _keys(figure: Figure) -> None:

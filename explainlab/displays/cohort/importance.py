@@ -12,7 +12,7 @@ from explainlab.displays.figure import Figure, FigureOptions, figure_display
 from explainlab.displays.plot import Plot, Ruler
 from explainlab.explain.result import Request
 
-BAR = "#8fa3bb"
+BAR = "#7b90aa"
 """Neither of the palette's colours, since importance has no direction."""
 NUMBERS, MAX_ROW = 58, 36
 

@@ -14,9 +14,9 @@ from explainlab.displays.marks import Point
 from explainlab.displays.plot import Plot, Ruler
 from explainlab.displays.rounding import AXIS_UNITS, DECIMALS, printed
 
-SHADES = ("#4fbfa8", "#3b9aa6", "#41739f", "#4b4a8f", "#4a1670")
+SHADES = ("#1f9e7e", "#23849b", "#3b62a3", "#5a409c", "#701585")
 """From a low value to a high one. They darken evenly, and keep clear of raising and lowering."""
-UNKNOWN = "#b3bac4"
+UNKNOWN = "#8c8c8c"
 PASSES = 3
 ARROWHEAD = ((6, -6), (12, 0), (6, 6))
 
@@ -83,7 +83,7 @@ def shaded_dots(
     for index, (point, shade) in enumerate(zip(points, shades, strict=True)):
         passes.setdefault((index % PASSES, shade_colour(shade)), []).append(point)
     for (_, colour), own in sorted(passes.items()):
-        marks.dots(layer, own, colour, radius, 0.85)
+        marks.dots(layer, own, colour, radius)
 
 
 def shade_colour(shade: float | None) -> str:
