@@ -16,9 +16,8 @@ from explainlab.displays.marks import Key, Point
 from explainlab.displays.plot import GAP, LINE, Area, Plot, Ruler
 from explainlab.displays.profiles.track import Row, Track, tracks
 
-TITLE, TICK_WIDTH = 20, 48
+TITLE, TICK_WIDTH = 20, 38
 LEAST_LEVELS = 5
-RARE = "#e9ebee"
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def open_panes(figure: Figure, up: Ruler, keys: Sequence[Key]) -> list[Pane]:
     """`keys` make the legend, with those for the patient and for rare values."""
     found, frame = tracks(figure), figure.frame
     if any(track.rare for track in found):
-        keys = [*keys, Key(frame.say("profile_rare"), RARE, "box")]
+        keys = [*keys, Key(frame.say("profile_rare"), theme.BAND, "box")]
     area = put_legend(figure, [Key(frame.say("value"), mark="marker"), *keys])
     rows = 1 if len(found) < 3 else 2
     places = area.grid(math.ceil(len(found) / rows), rows, gap=14, row_gap=6)
