@@ -1,11 +1,17 @@
-"""Redraw the pictures of the displays: `python docs/images/draw.py` (needs Pillow)."""
+"""Redraw the pictures of the displays, and write the gallery: `python docs/images/draw.py`.
+
+It needs Pillow.
+"""
 
 import io
+import tempfile
+import textwrap
+from functools import cache
 from pathlib import Path
 
 import vl_convert
-from PIL import Image
 
+import explainlab
 from explainlab.charts import theme
 from explainlab.charts.fonts import FONT_DIR
 from explainlab.data.datasets import load_dataset
@@ -15,10 +21,27 @@ from explainlab.displays.tornado import PRESETS
 from explainlab.explain.shapley import explain_cases
 from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
+from explainlab.study.easel import Easel
+from explainlab.study.families import families
+from explainlab.study.settings import Condition
 
+HERE = Path(__file__).parent
 ROW = 10
 GAP, CAPTION = 16, 38
 GROUPED = {"group_by": ["assessment"]}
+OPENING = f"""# Gallery
+
+Every built-in display with its default options, on row {ROW} of the Cleveland heart data. The model
+is XGBoost, unless a display needs another `kind` under `[model]`. Each name works as a condition
+in `study.toml`, in the [workbench](workbench.md), and here:
+
+```sh
+explainlab explain my-study --case {ROW} --display lime --out lime.png
+```
+
+All of them describe a model. None shows what causes a disease or what a treatment would do.
+[Displays](displays.md) and the pages under [methods](methods) give the options and the arithmetic.
+`python docs/images/draw.py` writes this page from the registry."""
 
 
 def save(file, case, variants, panel):
@@ -42,17 +65,72 @@ def save(file, case, variants, panel):
         f'font-family="{theme.FONT}"><rect width="100%" height="100%" fill="white"/>'
         f"{''.join(parts)}</svg>"
     )
-    png = vl_convert.svg_to_png(sheet, scale=1800 / width)
-    picture = Image.open(io.BytesIO(png)).convert("RGB")
-    picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        Path(__file__).with_name(file), optimize=True
-    )
+    write_png(sheet, 1800 / width, HERE / file)
 
 
-vl_convert.register_font_directory(str(FONT_DIR))
-dataset = load_dataset()
-cases = explain_cases(dataset, train(dataset, ModelSettings(), seed=1))
-patient = next(case for case in cases if case.case == ROW)
-save("displays.png", patient, {name: {} for name in PRESETS}, 676)
-forms = {"waterfall": GROUPED, "force": {}, "table": GROUPED, "sentence": GROUPED}
-save("forms.png", patient, forms, 800)
+def write_png(svg, scale, path):
+    from PIL import Image
+
+    picture = Image.open(io.BytesIO(vl_convert.svg_to_png(svg, scale=scale))).convert("RGB")
+    # Refining the palette by k-means keeps the hue of the pale grounds.
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=500).save(path, optimize=True)
+
+
+def gallery_page():
+    index, sections = ["| Family | Displays |", "|---|---|"], []
+    warned = {}
+    for family, members in families().items():
+        links = ", ".join(f"[`{display.name}`](#{display.name})" for display, _ in members)
+        index.append(f"| {family} | {links} |")
+        sections.append(f"## {family}")
+        for display, kinds in members:
+            sections += entry(display, kinds, warned.setdefault(display.misleads, display.name))
+    return "\n\n".join([OPENING, "\n".join(index), *sections]) + "\n"
+
+
+def entry(display, kinds, first):
+    """`first` is the first display that misleads in the same way."""
+    needs = " or ".join(f'`kind = "{kind}"`' for kind in kinds)
+    yield f"### {display.name}"
+    yield wrapped(f"{display.summary} Needs {needs}." if kinds else display.summary)
+    yield f"![The {display.name} display](images/gallery/{display.name}.png)"
+    if display.misleads:
+        when = display.misleads if first == display.name else f"As [`{first}`](#{first}) does."
+        yield wrapped(f"**When it misleads.** {when}")
+
+
+def wrapped(text):
+    return textwrap.fill(text, 100, break_on_hyphens=False)
+
+
+def draw_gallery(scratch):
+    @cache
+    def easel(kind):
+        explainlab.new(scratch / kind)
+        (scratch / kind / "study.toml").write_text(f'[model]\nkind = "{kind}"\n')
+        explainlab.build(scratch / kind)
+        return Easel.open(scratch / kind)
+
+    (HERE / "gallery").mkdir(exist_ok=True)
+    for members in families().values():
+        for display, kinds in members:
+            variant = Condition(name="variant", display=display.name)
+            svg = easel(kinds[0] if kinds else "xgboost").draw(variant, ROW).svg
+            write_png(svg, 1, HERE / "gallery" / f"{display.name}.png")
+    (HERE.parent / "gallery.md").write_text(gallery_page(), encoding="utf-8")
+
+
+def draw_sheets():
+    dataset = load_dataset()
+    cases = explain_cases(dataset, train(dataset, ModelSettings(), seed=1))
+    patient = next(case for case in cases if case.case == ROW)
+    save("displays.png", patient, {name: {} for name in PRESETS}, 676)
+    forms = {"waterfall": GROUPED, "force": {}, "table": GROUPED, "sentence": GROUPED}
+    save("forms.png", patient, forms, 800)
+
+
+if __name__ == "__main__":
+    vl_convert.register_font_directory(str(FONT_DIR))
+    draw_sheets()
+    with tempfile.TemporaryDirectory() as folder:
+        draw_gallery(Path(folder))

@@ -1,0 +1,148 @@
+"""Each registered display, by every way in which a user reaches it."""
+
+import json
+import runpy
+from functools import cache
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import explainlab
+from explainlab.charts.fonts import font_css
+from explainlab.cli import main
+from explainlab.errors import UserError
+from explainlab.study.easel import Easel
+from explainlab.study.families import BASELINES, families
+from explainlab.study.settings import Condition
+from explainlab.study.storage import builds
+from explainlab.study.storage.database import URL_VARIABLE, Database
+from explainlab.webapp.lab import drawing
+from tests.support.studies import make_study
+
+ROOT = Path(__file__).parents[2]
+COLLISIONS = Path(__file__).with_name("collisions.js").read_text(encoding="utf-8")
+MEMBERS = [member for members in families().values() for member in members]
+ANY, CONDITIONS = "logistic", 12
+STUDY = """
+[model]
+kind = "{kind}"
+folds = 2
+
+[design]
+conditions = {conditions}
+assignment = "between"
+trials_per_condition = 2
+model_errors = 0
+practice_trials = 0
+"""
+
+
+def studies():
+    """As few as hold every display as a condition: (kind of model, conditions)."""
+    by_kind = {}
+    for display, kinds in MEMBERS:
+        by_kind.setdefault(kinds[0] if kinds else ANY, []).append(display.name)
+    for kind, names in by_kind.items():
+        for start in range(0, len(names), CONDITIONS):
+            yield kind, tuple(names[start : start + CONDITIONS])
+
+
+STUDY_OF = {name: (kind, names) for kind, names in studies() for name in names}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    @cache
+    def built(kind, names):
+        toml = STUDY.format(kind=kind, conditions=json.dumps(names))
+        directory = make_study(tmp_path_factory.mktemp("displays") / "study", toml)
+        return directory, Easel.open(directory)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(URL_VARIABLE, raising=False)
+        yield lambda name: built(*STUDY_OF[name])
+
+
+@pytest.fixture(scope="module")
+def faults(browser):
+    with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+        page.set_content(f"<!doctype html><head><style>{font_css()}</style></head><body>")
+        yield lambda svgs: [fault for svg in svgs for fault in page.evaluate(COLLISIONS, svg)]
+
+
+def frozen(directory, condition, row):
+    """The stimulus that a participant is sent."""
+    with Database(directory) as database, database.read() as connection:
+        protocol = builds.load(connection, builds.current_id(connection)).protocol
+        key = protocol.arms[0].trials[condition][row].stimulus
+        return builds.load_assets(connection, [key])[key]
+
+
+@pytest.mark.parametrize("name", STUDY_OF)
+def test_a_display_is_the_same_wherever_it_is_asked_for(study, name, tmp_path):
+    directory, easel = study(name)
+    variant, row = Condition(name=name, display=name), easel.cases[0]
+    drawn = easel.draw(variant, row)
+    assert len(drawn.text.split()) > 10
+    assert frozen(directory, name, row) == drawn.svg
+
+    pane = drawing.drawing(drawing.Edition(directory, 1, ""), variant, row, {})
+    assert (pane["svg"], pane["text"]) == (drawn.svg, drawn.text)
+    assert json.loads(json.dumps(pane, allow_nan=False))["measures"]
+
+    explainlab.display(directory, row, name, tmp_path / "api.html")
+    assert drawn.svg in (tmp_path / "api.html").read_text(encoding="utf-8")
+
+    out = tmp_path / "numbers.json"
+    line = f"explain {directory} --case {row} --display {name} --out {out}".split()
+    assert CliRunner().invoke(main, line, catch_exceptions=False).exit_code == 0
+    numbers = json.loads(out.read_text(encoding="utf-8"))
+    assert numbers["probability"] == drawn.case.probability
+    assert numbers.get("table") == drawn.case.model_dump(mode="json")["table"]
+
+
+@pytest.mark.parametrize("name", STUDY_OF)
+def test_a_display_is_legible_and_keeps_the_outcome_to_itself(study, faults, name):
+    _, easel = study(name)
+    variant = Condition(name=name, display=name)
+    unusual = {"age": 95, "chol": None, "thal": None}
+    shown = [easel.draw(variant, row, changes) for row, changes in ((88, None), (2, unusual))]
+    assert faults([each.svg for each in shown]) == []
+
+    first = shown[0]
+    other = first.case.model_copy(update={"truth": 1 - first.case.truth})
+    assert type(first)(first.display, first.options, other, first.frame).svg == first.svg
+
+
+def test_the_check_notices_a_label_that_is_too_long(study, faults):
+    svg = study("lime")[1].draw(Condition(name="lime", display="lime"), 1).svg
+    found = " ".join(faults([svg.replace(">Age<", f">{'Age' * 70}<")]))
+    assert all(fault in found for fault in ("overlaps", "crosses an edge", "is clipped"))
+
+
+@pytest.mark.parametrize(("name", "kinds"), [(d.name, kinds) for d, kinds in MEMBERS if kinds])
+def test_the_wrong_kind_of_model_is_told_which_is_needed(study, name, kinds):
+    _, easel = study(next(n for n, (kind, _) in STUDY_OF.items() if kind not in kinds))
+    with pytest.raises(UserError, match=f'kind = "{kinds[0]}"'):
+        easel.draw(Condition(name=name, display=name), 1)
+
+
+def test_the_methods_are_compared_on_their_own_numbers(study):
+    directory, _ = study("lime")
+    found = explainlab.agreement(directory, 5, {"age": 70})
+    assert len(found.pairs) == 3
+    for method in ("shap", "break-down", "lime"):
+        case = explainlab.explain_case(directory, 5, {"age": 70}, method=method)
+        own = {each.feature: each.contribution for each in case.contributions}
+        assert {f.feature: f.contributions[method] for f in found.findings} == pytest.approx(own)
+
+
+def test_the_gallery_shows_each_display_and_says_when_it_misleads():
+    page = runpy.run_path(str(ROOT / "docs/images/draw.py"))["gallery_page"]()
+    repair = "Run python docs/images/draw.py"
+    assert (ROOT / "docs/gallery.md").read_text(encoding="utf-8") == page, repair
+    pictures = {path.stem for path in (ROOT / "docs/images/gallery").iterdir()}
+    assert pictures == set(STUDY_OF), repair
+    explaining = [m for family, ms in families().items() if family != BASELINES for m in ms]
+    assert [display.name for display, _ in explaining if not display.misleads] == []
