@@ -87,6 +87,9 @@ def measure(page, server):
     box = page.locator("#values input[type=number]").first
     values = (float(box.input_value() or 0) + n for n in range(1, 1 + TIMES))
     report(page, server, "A what-if, all panes", "#values input[type=number]", list(values))
+    page.goto(f"{server.url}lab/displays?v=lime&v=counterfactual&v=pdp&v=beeswarm")
+    page.wait_for_selector("[data-warm]")
+    report(page, server, "Another patient, 4 methods", "#case", range(2, 2 + TIMES))
 
 
 def main():
