@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import xgboost
+from numpy.typing import NDArray
 
 from explainlab.explain.attribution import Floats
 from explainlab.explain.flipping import Moves
@@ -16,13 +17,22 @@ from explainlab.models.woods import LEAF, Woods
 SPLIT = re.compile(r"\[f(\d+)<([^\]]+)\]")
 
 
+def plateaus_of(model: Model, position: int, values: Floats) -> NDArray[np.intp] | None:
+    """Equal numbers for values of a measurement that the model cannot tell apart. Missing is -1.
+
+    None unless the model is made of trees.
+    """
+    if (splits := _splits(model)) is None:
+        return None
+    features, cuts = splits
+    edges = np.unique(cuts[features == position]).astype(np.float32)
+    return np.where(np.isnan(values), -1, edges.searchsorted(values.astype(np.float32), "right"))
+
+
 def one_for_each_plateau(model: Model, moves: Moves, value: float) -> Moves:
     """Of a measurement's moves, the cheapest to each other plateau. Other models keep them all."""
-    if (splits := _splits(model)) is None:
+    if (plateaus := plateaus_of(model, moves.position, np.append(moves.values, value))) is None:
         return moves
-    features, cuts = splits
-    edges = np.unique(cuts[features == moves.position]).astype(np.float32)
-    plateaus = np.searchsorted(edges, np.append(moves.values, value).astype(np.float32), "right")
     order = np.argsort(moves.costs, kind="stable")
     reached, firsts = np.unique(plateaus[order], return_index=True)
     return moves.only(order[firsts[reached != plateaus[-1]]])

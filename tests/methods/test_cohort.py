@@ -19,9 +19,12 @@ from explainlab.explain import batches
 from explainlab.explain.attribution import Attribution
 from explainlab.explain.explainer import Explainer, Fold
 from explainlab.explain.given import Given
+from explainlab.explain.methods import importance
 from explainlab.explain.methods.drift import share_distance, value_distance
-from explainlab.explain.methods.importance import brier, permutation_losses
+from explainlab.explain.methods.importance import Part, brier, permutation_losses
 from explainlab.explain.result import Request
+from explainlab.models.settings import ModelSettings
+from explainlab.models.training import train
 
 ROWS = 120
 WEIGHTS = np.array([1.5, 0.8, 0.0, -0.3])
@@ -121,7 +124,10 @@ def test_importance_equals_shuffling_row_by_row(matrix, seed, monkeypatch):
         sizes.append(len(chunk))
         return models[1].probability(chunk)
 
-    parts = [(models[0].probability, np.flatnonzero(~second)), (counted, np.flatnonzero(second))]
+    parts = [
+        Part(models[0].probability, np.flatnonzero(~second)),
+        Part(counted, np.flatnonzero(second)),
+    ]
     options, loss = [
         ({}, lambda *pair: 1 - roc_auc_score(*pair)),
         ({"loss": brier}, brier_score_loss),
@@ -139,6 +145,18 @@ def test_importance_equals_shuffling_row_by_row(matrix, seed, monkeypatch):
             shuffled[:, feature] = matrix[order, feature]
             expected = loss(outcome, risks(shuffled)) - intact
             assert rises[feature, turn] == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("kind", ["xgboost", "tree", "forest"])
+def test_skipping_values_that_trees_cannot_tell_apart_changes_nothing(matrix, kind, monkeypatch):
+    # Reversed, an unordered category stands before the measurements.
+    dataset = source_of(matrix[:, ::-1], WEIGHTS[::-1], COLUMNS[::-1]).dataset
+    trained = train(dataset, ModelSettings(kind=kind, folds=2), 1)
+    cohort = Explainer.of_folds(dataset, trained, "probability").cohort()
+    quick = importance.compute(cohort, "brier", 3).to_pandas()
+    monkeypatch.setattr(importance, "plateaus_of", lambda *_: None)
+    pd.testing.assert_frame_equal(quick, importance.compute(cohort, "brier", 3).to_pandas())
+    assert quick["feature"][0] == "marker"
 
 
 def test_importance_agrees_with_dalex():

@@ -1,23 +1,36 @@
 """Permutation importance: how much worse the model does once a feature is shuffled."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from explainlab.data.codebook import Column
 from explainlab.errors import UserError, suggest
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import Predict, predicted
 from explainlab.explain.method import Cohort, Method
 from explainlab.explain.methods._sample import explained, require_count
+from explainlab.explain.plateaus import plateaus_of
 from explainlab.explain.result import Table
+from explainlab.models.interface import Model
 
 MAX_FEATURES = 40
 """Of a wider table, only this many are shuffled: those with the largest SHAP values."""
 
 Indices = NDArray[np.intp]
 Loss = Callable[[NDArray[np.bool_], Floats], float]
-Parts = Sequence[tuple[Predict, Indices]]
+
+
+class Part(NamedTuple):
+    """A model, and the rows that it answers for."""
+
+    predict: Predict
+    rows: Indices
+    alike: Callable[[int, Floats], Indices | None] = lambda *_: None
+    """Equal numbers for those values of a feature that give equal predictions, if known."""
 
 
 def one_minus_auc(ill: NDArray[np.bool_], risks: Floats) -> float:
@@ -35,7 +48,7 @@ LOSSES: dict[str, Loss] = {"auc": one_minus_auc, "brier": brier}
 
 
 def permutation_losses(
-    predict: Predict | Parts,
+    predict: Predict | Sequence[Part],
     matrix: Floats,
     outcome: Indices,
     rng: np.random.Generator,
@@ -43,32 +56,45 @@ def permutation_losses(
     features: Sequence[int] | None = None,
     loss: Loss = one_minus_auc,
 ) -> tuple[float, Floats]:
-    """The loss as it is, and its rise with a row for each feature and a column for each shuffle.
-
-    `predict` may be several functions, each with the rows of `matrix` that it answers for.
-    """
-    parts = [(predict, np.arange(len(matrix)))] if callable(predict) else predict
+    """The loss as it is, and its rise with a row for each feature and a column for each shuffle."""
+    parts = [Part(predict, np.arange(len(matrix)))] if callable(predict) else predict
     ill, risks = np.asarray(outcome) == 1, np.empty(len(matrix))
     matrix = np.ascontiguousarray(matrix)
-    for own, rows in parts:
-        risks[rows] = own(matrix[rows])
+    for part in parts:
+        risks[part.rows] = part.predict(matrix[part.rows])
     # All features share the shuffles, so that one's result does not depend on the others.
-    donors = np.array([rng.permutation(len(matrix)) for _ in range(repeats)])
+    donors = np.array([rng.permutation(len(matrix)) for _ in range(repeats)]).T
     losses = []
     for feature in range(matrix.shape[1]) if features is None else features:
-        values, codes = np.unique(matrix[:, feature], return_inverse=True)
-        shuffled = np.tile(risks, (repeats, 1))
-        for own, rows in parts:
-            given = codes[donors[:, rows]]
-            # Most findings have few values: a row is predicted once for each that is new to it.
-            turns, places = np.nonzero(given != codes[rows])
-            pairs = rows[places] * len(values) + given[turns, places]
-            pairs, back = np.unique(pairs, return_inverse=True)
-            found = _with(own, matrix, pairs // len(values), feature, values[pairs % len(values)])
-            shuffled[turns, rows[places]] = found[back]
+        shuffled = np.empty((repeats, len(matrix)))
+        distinct = np.unique(matrix[:, feature], return_inverse=True)
+        for part in parts:
+            shuffled[:, part.rows] = _shuffled(part, matrix, risks, feature, distinct, donors).T
         losses.append([loss(ill, each) for each in shuffled])
     intact = loss(ill, risks)
     return intact, np.array(losses).reshape(-1, repeats) - intact
+
+
+def _shuffled(
+    part: Part,
+    matrix: Floats,
+    risks: Floats,
+    feature: int,
+    distinct: tuple[Floats, Indices],
+    donors: Indices,
+) -> Floats:
+    """The part's risks under each shuffle. A row is predicted once for each value new to it."""
+    (values, codes), rows = distinct, part.rows
+    if (alike := part.alike(feature, values)) is not None:
+        _, firsts, merged = np.unique(alike, return_index=True, return_inverse=True)
+        values, codes = values[firsts], merged[codes]
+    given = codes[donors[rows]]
+    new = given != codes[rows, None]
+    pairs, back = np.unique((rows[:, None] * len(values) + given)[new], return_inverse=True)
+    changed, chosen = np.divmod(pairs, len(values))
+    found = np.repeat(risks[rows, None], donors.shape[1], axis=1)
+    found[new] = _with(part.predict, matrix, changed, feature, values[chosen])[back]
+    return found
 
 
 def _with(predict: Predict, matrix: Floats, rows: Indices, feature: int, values: Floats) -> Floats:
@@ -78,6 +104,10 @@ def _with(predict: Predict, matrix: Floats, rows: Indices, feature: int, values:
         return chunk
 
     return predicted(predict, len(rows), make, matrix.shape[1])
+
+
+def _alike(model: Model, columns: Sequence[Column], feature: int, values: Floats) -> Indices | None:
+    return None if columns[feature].levels else plateaus_of(model, feature, values)
 
 
 def compute(cohort: Cohort, loss: str = "auc", repeats: int = 10, patients: int = 1000) -> Table:
@@ -94,7 +124,10 @@ def compute(cohort: Cohort, loss: str = "auc", repeats: int = 10, patients: int 
         )
     wide = len(columns) > MAX_FEATURES
     features = explained(cohort).largest(MAX_FEATURES) if wide else range(len(columns))
-    own = [(part.model.probability, rows.searchsorted(part.rows)) for part in parts]
+    own = [
+        Part(model.probability, rows.searchsorted(held), partial(_alike, model, columns))
+        for model, _, held in parts
+    ]
     intact, rises = permutation_losses(
         own, cohort.table[rows], outcome, cohort.rng(), repeats, features, LOSSES[loss]
     )
