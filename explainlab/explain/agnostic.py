@@ -41,7 +41,9 @@ def is_exact(players: int, background_rows: int) -> bool:
 
 def differing(matrix: Floats, case: Floats) -> NDArray[np.bool_]:
     """Where the rows have another value than the case. Missing values are equal."""
-    return np.asarray((matrix != case) & ~(np.isnan(matrix) & np.isnan(case)))
+    differs, missing = np.asarray(matrix != case), np.isnan(case)
+    differs[:, missing] = ~np.isnan(matrix[:, missing])
+    return differs
 
 
 class Shapley:

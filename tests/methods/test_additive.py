@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 
 from explainlab.data.datasets import load_dataset
 from explainlab.explain.agnostic import Shapley, SumShapley, stratified
-from explainlab.explain.methods.break_down import break_down
+from explainlab.explain.methods.break_down import break_down, shortcut
 from explainlab.explain.methods.lime import lime
 from explainlab.explain.shapley import attribute
 from explainlab.models.settings import ModelSettings
@@ -166,3 +166,19 @@ def test_a_small_background_keeps_the_average_risk(seed):
     rows = stratified(risks, 20, seed)
     assert len(set(rows)) == 20
     assert risks[rows].mean() == pytest.approx(risks.mean(), abs=0.5 / 20)
+
+
+@pytest.mark.parametrize(("depth", "scale"), [(1, "log-odds"), (4, "probability")])
+def test_break_down_from_the_leaves_equals_break_down_by_predicting(depth, scale):
+    heart = load_dataset()
+    settings = ModelSettings(folds=2, n_estimators=15, max_depth=depth, min_child_weight=1, gamma=0)
+    model, table = train(heart, settings, 1).holdout.model, heart.features.to_numpy()
+    predict = model.probability if scale == "probability" else model.log_odds
+    moved = shortcut(model, scale)
+    assert moved
+    for case in table[[1, 87, 166]]:
+        found, fixed = break_down(predict, case, table, True, None, 10, moved), []
+        assert found.alone == pytest.approx(break_down(predict, case, table).alone, abs=1e-6)
+        for step, total in zip(found.steps, found.base + found.gains.cumsum(), strict=True):
+            fixed += step
+            assert total == pytest.approx(worth(predict, case, table, fixed), abs=1e-5)

@@ -1,5 +1,7 @@
 """Break Down: fix the patient's findings one after another, and watch the mean prediction."""
 
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import combinations
 from typing import Annotated, NamedTuple
 
@@ -8,11 +10,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from explainlab.errors import UserError
+from explainlab.explain import boosted_mixtures
 from explainlab.explain.agnostic import differing, stratified
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import Predict, predicted
 from explainlab.explain.method import Method, Subject
-from explainlab.explain.result import Table
+from explainlab.explain.result import Scale, Table
+from explainlab.models.boosting import Boosted
+from explainlab.models.interface import Model
 
 MAX_PAIRED = 20
 """Pairs are sought among this many features, those that do most alone."""
@@ -22,6 +27,8 @@ NOISE = 1e-6
 """Of a single-precision model. An interaction must exceed it."""
 
 Step = tuple[int, ...]
+Moved = Callable[[Floats, Floats, NDArray[np.bool_]], Floats]
+"""Of a case, a background and sets of features: how far each set moves the mean output."""
 
 
 class Breakdown(NamedTuple):
@@ -48,8 +55,14 @@ class _Mixer:
 
     def __init__(self, predict: Predict, case: Floats, background: Floats) -> None:
         self._predict, self._case, self._background = predict, case, background
-        self._differs = differing(background, case).T
-        self.starts = predict(background)
+
+    @cached_property
+    def _differs(self) -> NDArray[np.bool_]:
+        return differing(self._background, self._case).T
+
+    @cached_property
+    def _starts(self) -> Floats:
+        return self._predict(self._background)
 
     def gains(self, sets: NDArray[np.intp]) -> Floats:
         """Of each row of `sets`, entered by itself."""
@@ -61,17 +74,14 @@ class _Mixer:
             matrix[np.arange(len(part))[:, None], columns] = self._case[columns]
             return matrix
 
-        moved = predicted(self._predict, len(rows), mixed, len(self._case)) - self.starts[rows]
-        return np.bincount(which, moved, len(sets)) / len(self.starts)
+        moved = predicted(self._predict, len(rows), mixed, len(self._case)) - self._starts[rows]
+        return np.bincount(which, moved, len(sets)) / len(self._starts)
 
     def walk(self, steps: list[Step]) -> Floats:
         """The gain of each step, on top of those before it."""
-        entry = np.empty(len(self._case), dtype=np.intp)
-        for number, step in enumerate(steps):
-            entry[list(step)] = number
         ends = np.array([(step[0], step[-1]) for step in steps])
         rows, at = np.nonzero(self._differs[ends].any(axis=1).T)
-        entered = entry <= np.arange(len(steps))[:, None]
+        entered, width = _entered(steps, len(self._case)), len(self._case)
 
         def mixed(part: NDArray[np.intp]) -> Floats:
             return np.where(entered[at[part]], self._case, self._background[rows[part]])
@@ -79,9 +89,37 @@ class _Mixer:
         # After its last step, every row is the case itself.
         inner = np.flatnonzero(np.diff(rows) == 0)
         after = np.full(len(rows), self._predict(self._case[None])[0])
-        after[inner] = predicted(self._predict, len(inner), lambda p: mixed(inner[p]), len(entry))
-        before = np.where(np.diff(rows, prepend=-1) != 0, self.starts[rows], np.roll(after, 1))
-        return np.bincount(at, after - before, len(steps)) / len(self.starts)
+        after[inner] = predicted(self._predict, len(inner), lambda p: mixed(inner[p]), width)
+        before = np.where(np.diff(rows, prepend=-1) != 0, self._starts[rows], np.roll(after, 1))
+        return np.bincount(at, after - before, len(steps)) / len(self._starts)
+
+
+class _LeafMixer(_Mixer):
+    """The same means from the leaves of boosted trees, without predicting the mixtures."""
+
+    def __init__(self, predict: Predict, case: Floats, background: Floats, moved: Moved) -> None:
+        super().__init__(predict, case, background)
+        self._moved = partial(moved, case, background)
+
+    def gains(self, sets: NDArray[np.intp]) -> Floats:
+        return self._moved((sets[:, :, None] == np.arange(len(self._case))).any(axis=1))
+
+    def walk(self, steps: list[Step]) -> Floats:
+        return np.diff(self._moved(_entered(steps, len(self._case))), prepend=0)
+
+
+def _entered(steps: list[Step], features: int) -> NDArray[np.bool_]:
+    """After each step, which features are fixed."""
+    entry = np.empty(features, dtype=np.intp)
+    for number, step in enumerate(steps):
+        entry[list(step)] = number
+    return entry <= np.arange(len(steps))[:, None]
+
+
+def shortcut(model: Model, scale: Scale) -> Moved | None:
+    if isinstance(model, Boosted) and (leaves := boosted_mixtures.shallow_leaves(model.booster)):
+        return partial(boosted_mixtures.gains, model, leaves, scale)
+    return None
 
 
 def break_down(
@@ -91,15 +129,20 @@ def break_down(
     interactions: bool = False,
     order: list[int] | None = None,
     preference: float = 1,
+    moved: Moved | None = None,
 ) -> Breakdown:
     """Unless an `order` is given, what does most alone comes first, in whichever direction."""
-    mixer = _Mixer(predict, case, background)
+    mixer = (
+        _LeafMixer(predict, case, background, moved) if moved else _Mixer(predict, case, background)
+    )
     alone = mixer.gains(np.arange(len(case))[:, None])
     ranked = np.argsort(-np.abs(alone), kind="stable").tolist()
     steps: list[Step] = [(feature,) for feature in order or ranked]
     if interactions and not order and len(case) > 1:
         steps = _with_pairs(mixer, ranked, alone, preference)
-    return Breakdown(float(mixer.starts.mean()), steps, mixer.walk(steps), alone)
+    gains = mixer.walk(steps)
+    # The base takes up the rounding, so that the sum is exactly what the model said.
+    return Breakdown(float(predict(case[None])[0] - gains.sum()), steps, gains, alone)
 
 
 def _with_pairs(mixer: _Mixer, ranked: list[int], alone: Floats, preference: float) -> list[Step]:
@@ -130,12 +173,13 @@ def compute(
         )
     features, background = subject.codebook.features, subject.background
     most = max(BACKGROUND_CELLS // len(features), MIN_BACKGROUND)
-    if len(background) > most:
+    moved = shortcut(subject.model, subject.scale)
+    if len(background) > most and not moved:
         background = background[stratified(subject.predict(background), most, subject.source.seed)]
     named = [subject.feature(name) for name in order]
     stated = list(dict.fromkeys([*named, *range(len(features))])) if named else None
     found = break_down(
-        subject.predict, subject.values, background, interactions, stated, preference
+        subject.predict, subject.values, background, interactions, stated, preference, moved
     )
     shares, totals = found.contributions.tolist(), (found.base + found.gains.cumsum()).tolist()
     rows = [

@@ -43,7 +43,7 @@ def lime(
     """Each feature is drawn by itself from the background. The first sample is the case."""
     count, alike = len(case), _alike(case, background, categorical)
     products, squared_weights = np.zeros((count + 2, count + 2)), 0.0
-    short = LEAST_ALIKE - alike.mean(axis=0)
+    short = LEAST_ALIKE - np.ascontiguousarray(alike.T).mean(axis=1)
     rare = np.flatnonzero(short > 0)
     size = max(CHUNK_CELLS // count, 1)
     for start in range(0, samples, size):
@@ -64,16 +64,20 @@ def lime(
 
 def _alike(case: Floats, background: Floats, categorical: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The same level, or the same quarter of the recorded values. Missing is a level of its own."""
-    ordered, known = np.sort(background, axis=0), (~np.isnan(background)).sum(axis=0)
-    places = np.outer([0.25, 0.5, 0.75], np.maximum(known - 1, 0))
-    low, high = (
-        np.take_along_axis(ordered, end(places).astype(np.intp), axis=0)
+    alike = ~differing(background, case)
+    measured = np.flatnonzero(~categorical & ~np.isnan(case))
+    values, own = background.T[measured], case[measured]
+    ordered, known = np.sort(values), (~np.isnan(values)).sum(axis=1)
+    places = np.outer(np.maximum(known - 1, 0), [0.25, 0.5, 0.75])
+    below, above = (
+        np.take_along_axis(ordered, end(places).astype(np.intp), axis=1)
         for end in (np.floor, np.ceil)
     )
-    cuts = low + (high - low) * (places % 1)
-    both = np.vstack([case, background])
-    bins = np.where(categorical | np.isnan(both), both, (both[:, None] > cuts).sum(axis=1))
-    return ~differing(bins[1:], bins[0])
+    cuts = below + (above - below) * (places % 1)
+    low = np.where(cuts < own[:, None], cuts, -np.inf).max(axis=1, keepdims=True)
+    high = np.where(cuts >= own[:, None], cuts, np.inf).min(axis=1, keepdims=True)
+    alike[:, measured] = ((values > low) & (values <= high)).T
+    return alike
 
 
 def _ridge(products: Floats, squared_weights: float) -> tuple[float, Floats, float]:
