@@ -15,7 +15,7 @@ from explainlab.data.datasets import Dataset, load_dataset
 from explainlab.displays.frame import frame_for
 from explainlab.displays.registry import get_display
 from explainlab.errors import UserError
-from explainlab.explain import batches
+from explainlab.explain import batches, subforest
 from explainlab.explain.attribution import Attribution
 from explainlab.explain.explainer import Explainer, Fold
 from explainlab.explain.given import Given
@@ -148,7 +148,7 @@ def test_importance_equals_shuffling_row_by_row(matrix, seed, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["xgboost", "tree", "forest"])
-def test_skipping_values_that_trees_cannot_tell_apart_changes_nothing(matrix, kind, monkeypatch):
+def test_the_shortcuts_for_trees_change_nothing(matrix, kind, monkeypatch):
     # Reversed, an unordered category stands before the measurements.
     dataset = source_of(matrix[:, ::-1], WEIGHTS[::-1], COLUMNS[::-1]).dataset
     trained = train(dataset, ModelSettings(kind=kind, folds=2), 1)
@@ -157,6 +157,9 @@ def test_skipping_values_that_trees_cannot_tell_apart_changes_nothing(matrix, ki
     monkeypatch.setattr(importance, "plateaus_of", lambda *_: None)
     pd.testing.assert_frame_equal(quick, importance.compute(cohort, "brier", 3).to_pandas())
     assert quick["feature"][0] == "marker"
+    monkeypatch.setattr(subforest, "WORTH_IT", 0)
+    fewer_trees = importance.compute(cohort, "brier", 3).to_pandas()
+    pd.testing.assert_frame_equal(quick, fewer_trees, atol=1e-7)
 
 
 def test_importance_agrees_with_dalex():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from explainlab.data.codebook import Column
 from explainlab.errors import UserError, suggest
+from explainlab.explain import subforest
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import Predict, predicted
 from explainlab.explain.method import Cohort, Method
@@ -31,6 +32,8 @@ class Part(NamedTuple):
     rows: Indices
     alike: Callable[[int, Floats], Indices | None] = lambda *_: None
     """Equal numbers for those values of a feature that give equal predictions, if known."""
+    varying: Callable[[int], Predict | None] = lambda _: None
+    """A cheaper function that changes with a feature as the log-odds do, if there is one."""
 
 
 def one_minus_auc(ill: NDArray[np.bool_], risks: Floats) -> float:
@@ -93,7 +96,14 @@ def _shuffled(
     pairs, back = np.unique((rows[:, None] * len(values) + given)[new], return_inverse=True)
     changed, chosen = np.divmod(pairs, len(values))
     found = np.repeat(risks[rows, None], donors.shape[1], axis=1)
-    found[new] = _with(part.predict, matrix, changed, feature, values[chosen])[back]
+    if len(rows) < subforest.WORTH_IT or (varying := part.varying(feature)) is None:
+        found[new] = _with(part.predict, matrix, changed, feature, values[chosen])[back]
+    else:
+        before = np.empty(len(matrix))
+        before[rows] = varying(matrix[rows])
+        gain = np.expm1(_with(varying, matrix, changed, feature, values[chosen]) - before[changed])
+        # The odds times (1 + gain), written so that no gain leaves the risk exactly as it was.
+        found[new] = (risks[changed] * (1 + gain) / (1 + risks[changed] * gain))[back]
     return found
 
 
@@ -125,7 +135,12 @@ def compute(cohort: Cohort, loss: str = "auc", repeats: int = 10, patients: int 
     wide = len(columns) > MAX_FEATURES
     features = explained(cohort).largest(MAX_FEATURES) if wide else range(len(columns))
     own = [
-        Part(model.probability, rows.searchsorted(held), partial(_alike, model, columns))
+        Part(
+            model.probability,
+            rows.searchsorted(held),
+            partial(_alike, model, columns),
+            partial(subforest.varying_log_odds, model),
+        )
         for model, _, held in parts
     ]
     intact, rises = permutation_losses(

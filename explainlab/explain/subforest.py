@@ -1,0 +1,46 @@
+"""When one feature changes, only the boosted trees that split on it need to be asked again."""
+
+import json
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import xgboost
+
+from explainlab.explain.batches import Predict
+from explainlab.models.boosting import Boosted
+from explainlab.models.interface import Model
+
+WORTH_IT = 5000
+"""Rows from which the shorter predictions repay the making of a smaller model."""
+
+
+def varying_log_odds(model: Model, position: int) -> Predict | None:
+    """The log-odds, less terms that do not depend on this feature. None unless it is boosted."""
+    if not isinstance(model, Boosted):
+        return None
+    whole = _parsed(model.booster)
+    learner = whole["learner"]
+    forest = learner["gradient_booster"]["model"]
+    kept = [tree for tree in forest["trees"] if _splits_on(tree, position)]
+    if not kept:
+        return None
+    smaller = forest | {
+        "trees": [tree | {"id": index} for index, tree in enumerate(kept)],
+        "tree_info": [0] * len(kept),
+        "iteration_indptr": list(range(len(kept) + 1)),
+        "gbtree_model_param": forest["gbtree_model_param"] | {"num_trees": str(len(kept))},
+    }
+    learner = learner | {"gradient_booster": learner["gradient_booster"] | {"model": smaller}}
+    raw = bytearray(json.dumps(whole | {"learner": learner}).encode())
+    return replace(model, booster=xgboost.Booster({"nthread": 1}, model_file=raw)).log_odds
+
+
+def _splits_on(tree: dict[str, Any], position: int) -> bool:
+    nodes = zip(tree["split_indices"], tree["left_children"], strict=True)
+    return any(feature == position and left >= 0 for feature, left in nodes)
+
+
+@lru_cache(maxsize=16)
+def _parsed(booster: xgboost.Booster) -> Any:
+    return json.loads(booster.save_raw("json"))
