@@ -4,7 +4,8 @@ A mixed row reaches a leaf if the case meets the path's conditions on the featur
 and the row meets the rest. So the log-odds of all mixtures are a product of two matrices.
 """
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -63,22 +64,35 @@ def shallow_leaves(booster: "xgboost.Booster") -> Leaves | None:
     return Leaves(np.array(list(numbers), np.float32), np.array(paths), np.array(values))
 
 
-def gains(
-    model: "Boosted", leaves: Leaves, scale: Scale, case: Floats, background: Floats, given: Flags
+def mover(
+    model: "Boosted", leaves: Leaves, scale: Scale, case: Floats, background: Floats
+) -> Callable[[Flags], Floats]:
+    """How far the mean output moves, for each row of flags: the features that the case gives."""
+    starts = model.log_odds(background).astype(np.float32)
+    case_meets = leaves.met(model.encode(case[None]))[:, 0]
+    return partial(_gains, leaves, scale, case_meets, model.encode(background), starts)
+
+
+def _gains(
+    leaves: Leaves,
+    scale: Scale,
+    case_meets: Flags,
+    background: NDArray[np.float32],
+    starts: NDArray[np.float32],
+    given: Flags,
 ) -> Floats:
-    """How far the mean output moves, for each row of `given`: the features that the case gives."""
     # Mixtures that differ only in features that no tree uses are one. The first is the empty one.
-    used = np.isin(np.arange(len(case)), leaves.conditions[1:, 0])
+    used = np.isin(np.arange(given.shape[1]), leaves.conditions[1:, 0])
     given = np.vstack([np.zeros_like(used), given & used])
     packed = np.packbits(given, axis=1)
     keys = packed.view(f"V{packed.shape[1]}").ravel()
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     given = given[firsts]
-    asked, weights = _terms(leaves, leaves.met(model.encode(case[None]))[:, 0], given)
-    starts, total = model.log_odds(background).astype(np.float32), np.zeros(len(given))
+    asked, weights = _terms(leaves, case_meets, given)
+    total = np.zeros(len(given))
     size = max(CELLS_HELD // max(len(asked), len(given)), 64)
     for at in range(0, len(background), size):
-        met = leaves.met(model.encode(background[at : at + size]))
+        met = leaves.met(background[at : at + size])
         reached = met[asked[:, -1]]
         for slot in asked.T[:-1]:
             if slot.any():

@@ -3,12 +3,14 @@
 import json
 import re
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 import explainlab
 from explainlab.cli.designing import explain
 from explainlab.errors import UserError
+from explainlab.explain.methods.lime import lime
 from explainlab.explain.result import Request
 from explainlab.study.easel import Easel
 from explainlab.study.settings import Condition
@@ -88,6 +90,19 @@ def test_lime_shows_its_fit_and_adds_up_to_the_stand_in_not_to_the_model(easel):
     hidden = easel.draw(variant("lime", prediction=False), 2).text
     assert "R²" in hidden
     assert "%" not in hidden
+
+
+def test_lime_of_trees_is_plain_lime_without_the_noise_of_unused_features(easel):
+    source = easel.source
+    levels = np.array([bool(feature.levels) for feature in easel.codebook.features])
+    for index in (1, 6):
+        model, background = source.model_for(index), source.table[source.background_for(index)]
+        rng = np.random.default_rng(0)
+        plain = lime(model.probability, source.table[index], background, levels, rng, 20_000)
+        found = easel.explanation(index + 1, Request.of("lime", samples=20_000))
+        weights = found.to_pandas()["contribution"]
+        assert weights.tolist() == pytest.approx(plain.weights, abs=0.01)
+        assert (weights != 0).sum() == len(model.booster.get_score()) < 13
 
 
 def test_a_pair_gets_one_row_in_the_order_of_the_steps(easel):

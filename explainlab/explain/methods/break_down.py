@@ -27,8 +27,8 @@ NOISE = 1e-6
 """Of a single-precision model. An interaction must exceed it."""
 
 Step = tuple[int, ...]
-Moved = Callable[[Floats, Floats, NDArray[np.bool_]], Floats]
-"""Of a case, a background and sets of features: how far each set moves the mean output."""
+Moved = Callable[[Floats, Floats], Callable[[NDArray[np.bool_]], Floats]]
+"""For a case and a background: a function of sets of features, to how far each moves the mean."""
 
 
 class Breakdown(NamedTuple):
@@ -99,7 +99,7 @@ class _LeafMixer(_Mixer):
 
     def __init__(self, predict: Predict, case: Floats, background: Floats, moved: Moved) -> None:
         super().__init__(predict, case, background)
-        self._moved = partial(moved, case, background)
+        self._moved = moved(case, background)
 
     def gains(self, sets: NDArray[np.intp]) -> Floats:
         return self._moved((sets[:, :, None] == np.arange(len(self._case))).any(axis=1))
@@ -118,7 +118,7 @@ def _entered(steps: list[Step], features: int) -> NDArray[np.bool_]:
 
 def shortcut(model: Model, scale: Scale) -> Moved | None:
     if isinstance(model, Boosted) and (leaves := boosted_mixtures.shallow_leaves(model.booster)):
-        return partial(boosted_mixtures.gains, model, leaves, scale)
+        return partial(boosted_mixtures.mover, model, leaves, scale)
     return None
 
 

@@ -10,8 +10,9 @@ from pydantic import Field
 from explainlab.data.codebook import Column
 from explainlab.explain.agnostic import differing
 from explainlab.explain.attribution import Floats
-from explainlab.explain.batches import CHUNK_CELLS, Predict
+from explainlab.explain.batches import CHUNK_CELLS, Predict, predicted
 from explainlab.explain.method import Method, Subject
+from explainlab.explain.plateaus import _splits
 from explainlab.explain.result import Table
 
 SAMPLES, WIDTH = 5000, 0.75
@@ -99,6 +100,31 @@ def _ridge(products: Floats, squared_weights: float) -> tuple[float, Floats, flo
     return intercept, weights, float(np.clip(r2, 0, 1))
 
 
+def _surrogate(
+    subject: Subject, categorical: NDArray[np.bool_], samples: int, width: float
+) -> Surrogate:
+    """A feature on which no tree splits would only add noise, so it is left out and weighs 0."""
+    case, background, splits = subject.values, subject.background, _splits(subject.model)
+    if splits is None or not splits.size:
+        return lime(subject.predict, case, background, categorical, subject.rng(), samples, width)
+    used = np.unique(splits[0]).astype(np.intp)
+
+    def predict(drawn: Floats) -> Floats:
+        def whole(part: NDArray[np.intp]) -> Floats:
+            rows = np.tile(case, (len(part), 1))
+            rows[:, used] = drawn[part]
+            return rows
+
+        return predicted(subject.predict, len(drawn), whole, len(case))
+
+    parts = (case[used], np.ascontiguousarray(background[:, used]), categorical[used])
+    # A difference counts as much in the kernel as it would among all features.
+    found = lime(predict, *parts, subject.rng(), samples, width * math.sqrt(len(case) / len(used)))
+    weights = np.zeros(len(case))
+    weights[used] = found.weights
+    return found._replace(weights=weights, alike=_alike(case, background, categorical))
+
+
 def compute(
     subject: Subject,
     samples: Annotated[int, Field(ge=100, le=100_000)] = SAMPLES,
@@ -106,7 +132,7 @@ def compute(
 ) -> Table:
     codebook, background, case = subject.codebook, subject.background, subject.values
     categorical = np.array([bool(feature.levels) for feature in codebook.features])
-    found = lime(subject.predict, case, background, categorical, subject.rng(), samples, width)
+    found = _surrogate(subject, categorical, samples, width)
     near = np.where(found.alike, background, case)
     ends = np.minimum(near.min(axis=0), case).tolist(), np.maximum(near.max(axis=0), case).tolist()
     rows = [
