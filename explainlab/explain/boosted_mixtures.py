@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainlab.explain.attribution import Floats
-from explainlab.explain.boosted_profiles import Flags, _trees
+from explainlab.explain.boosted_profiles import Flags
+from explainlab.explain.boosted_trees import trees_of
 from explainlab.explain.result import Scale
 
 if TYPE_CHECKING:
@@ -47,8 +48,9 @@ class Leaves(NamedTuple):
 @lru_cache(maxsize=16)
 def shallow_leaves(booster: "xgboost.Booster") -> Leaves | None:
     numbers: dict[tuple[int, float, int, int], int] = {ALWAYS: 0}
-    paths, values = [], []
-    for tree in _trees(booster):
+    paths: list[list[int]] = []
+    values = []
+    for tree in trees_of(booster):
         stack: list[tuple[int, list[int]]] = [(0, [])]
         while stack:
             node, path = stack.pop()

@@ -5,22 +5,19 @@ the value tried, and those on the others, which depend only on the row. So the l
 at all values are a product of two matrices.
 """
 
-import json
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explainlab.explain.attribution import Floats
+from explainlab.explain.boosted_trees import Tree, trees_of
 from explainlab.explain.profiles import OUTPUTS_HELD
 from explainlab.explain.result import Scale
 
 if TYPE_CHECKING:
-    import xgboost
-
     from explainlab.models.boosting import Boosted
 
 LEAVES_HELD, ROWS_HELD = 128, 16_384
@@ -29,22 +26,12 @@ Columns = NDArray[np.float32]
 """Encoded as the trees see them, with a feature's values side by side."""
 
 
-class Tree(NamedTuple):
-    """By node. A leaf has −1 on its left, and its value in place of a threshold."""
-
-    left: list[int]
-    right: list[int]
-    columns: list[int]
-    thresholds: list[float]
-    missing_left: list[int]
-
-
 def summed(model: "Boosted", scale: Scale, matrix: Floats, position: int, grid: Floats) -> Floats:
     """At each value of `grid`, the sum of all rows' outputs."""
     probe = np.repeat(matrix[:1], len(grid), axis=0)
     probe[:, position] = grid
     tried = _encoded(model, probe)
-    trees = [tree for tree in _trees(model.booster) if position in tree.columns]
+    trees = [tree for tree in trees_of(model.booster) if tree.splits_on(position)]
     total, size = np.zeros(len(grid)), min(max(OUTPUTS_HELD // len(grid), 1), ROWS_HELD)
     for start in range(0, len(matrix), size):
         rows = matrix[start : start + size].copy()
@@ -87,10 +74,3 @@ def _leaves(
 def _goes_left(tree: Tree, node: int, values: Columns) -> Flags:
     threshold = np.float32(tree.thresholds[node])
     return ~(values >= threshold) if tree.missing_left[node] else values < threshold
-
-
-@lru_cache(maxsize=16)
-def _trees(booster: "xgboost.Booster") -> list[Tree]:
-    saved: Any = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
-    keys = ("left_children", "right_children", "split_indices", "split_conditions", "default_left")
-    return [Tree(*(tree[key] for key in keys)) for tree in saved["trees"]]

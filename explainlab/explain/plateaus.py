@@ -1,6 +1,5 @@
 """Between two of its cuts a tree's output is flat, so one value there speaks for all."""
 
-import re
 from functools import lru_cache
 
 import numpy as np
@@ -8,13 +7,12 @@ import xgboost
 from numpy.typing import NDArray
 
 from explainlab.explain.attribution import Floats
+from explainlab.explain.boosted_trees import trees_of
 from explainlab.explain.flipping import Moves
 from explainlab.models.boosting import Boosted
 from explainlab.models.interface import Model
 from explainlab.models.learned import Learned
 from explainlab.models.woods import LEAF, Woods
-
-SPLIT = re.compile(r"\[f(\d+)<([^\]]+)\]")
 
 
 def plateaus_of(model: Model, position: int, values: Floats) -> NDArray[np.intp] | None:
@@ -22,7 +20,7 @@ def plateaus_of(model: Model, position: int, values: Floats) -> NDArray[np.intp]
 
     None unless the model is made of trees.
     """
-    if (splits := _splits(model)) is None:
+    if (splits := splits_of(model)) is None:
         return None
     features, cuts = splits
     edges = np.unique(cuts[features == position]).astype(np.float32)
@@ -38,7 +36,7 @@ def one_for_each_plateau(model: Model, moves: Moves, value: float) -> Moves:
     return moves.only(order[firsts[reached != plateaus[-1]]])
 
 
-def _splits(model: Model) -> Floats | None:
+def splits_of(model: Model) -> Floats | None:
     """A row of features, and one of the least values that go right, in single precision."""
     if isinstance(model, Boosted):
         return _boosted_splits(model.booster)
@@ -50,5 +48,5 @@ def _splits(model: Model) -> Floats | None:
 
 @lru_cache(maxsize=16)
 def _boosted_splits(booster: xgboost.Booster) -> Floats:
-    found = SPLIT.findall("".join(booster.get_dump()))
+    found = [split for tree in trees_of(booster) for split in tree.splits()]
     return np.array(found, dtype=float).reshape(-1, 2).T

@@ -2,12 +2,11 @@
 
 import json
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
 
 import xgboost
 
 from explainlab.explain.batches import Predict
+from explainlab.explain.boosted_trees import parsed, trees_of
 from explainlab.models.boosting import Boosted
 from explainlab.models.interface import Model
 
@@ -19,10 +18,11 @@ def varying_log_odds(model: Model, position: int) -> Predict | None:
     """The log-odds, less terms that do not depend on this feature. None unless it is boosted."""
     if not isinstance(model, Boosted):
         return None
-    whole = _parsed(model.booster)
+    whole = parsed(model.booster)
     learner = whole["learner"]
     forest = learner["gradient_booster"]["model"]
-    kept = [tree for tree in forest["trees"] if _splits_on(tree, position)]
+    pairs = zip(forest["trees"], trees_of(model.booster), strict=True)
+    kept = [saved for saved, tree in pairs if tree.splits_on(position)]
     if not kept:
         return None
     smaller = forest | {
@@ -34,13 +34,3 @@ def varying_log_odds(model: Model, position: int) -> Predict | None:
     learner = learner | {"gradient_booster": learner["gradient_booster"] | {"model": smaller}}
     raw = bytearray(json.dumps(whole | {"learner": learner}).encode())
     return replace(model, booster=xgboost.Booster({"nthread": 1}, model_file=raw)).log_odds
-
-
-def _splits_on(tree: dict[str, Any], position: int) -> bool:
-    nodes = zip(tree["split_indices"], tree["left_children"], strict=True)
-    return any(feature == position and left >= 0 for feature, left in nodes)
-
-
-@lru_cache(maxsize=16)
-def _parsed(booster: xgboost.Booster) -> Any:
-    return json.loads(booster.save_raw("json"))

@@ -12,7 +12,7 @@ from explainlab.explain.agnostic import differing
 from explainlab.explain.attribution import Floats
 from explainlab.explain.batches import CHUNK_CELLS, Predict, predicted
 from explainlab.explain.method import Method, Subject
-from explainlab.explain.plateaus import _splits
+from explainlab.explain.plateaus import splits_of
 from explainlab.explain.result import Table
 
 SAMPLES, WIDTH = 5000, 0.75
@@ -104,7 +104,7 @@ def _surrogate(
     subject: Subject, categorical: NDArray[np.bool_], samples: int, width: float
 ) -> Surrogate:
     """A feature on which no tree splits would only add noise, so it is left out and weighs 0."""
-    case, background, splits = subject.values, subject.background, _splits(subject.model)
+    case, background, splits = subject.values, subject.background, splits_of(subject.model)
     if splits is None or not splits.size:
         return lime(subject.predict, case, background, categorical, subject.rng(), samples, width)
     used = np.unique(splits[0]).astype(np.intp)
