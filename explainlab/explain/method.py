@@ -2,7 +2,7 @@
 
 import inspect
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -31,6 +31,11 @@ class Method:
 
     It then has the columns `feature` and `contribution`, and the fact `base`. If they add up
     to a stand-in for the model, it has the facts `surrogate` and `r2` too.
+    """
+    discloses: Callable[..., Iterable[int]] | None = None
+    """Called as `compute` is: the other rows (from 0) whose findings and outcome the table holds.
+
+    A study keeps those patients out of its trials.
     """
 
     def check_kind(self, family: str | None) -> None:

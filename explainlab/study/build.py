@@ -19,6 +19,7 @@ from explainlab.progress import Progress
 from explainlab.study import plugins, texts
 from explainlab.study.answerable import answerable
 from explainlab.study.cohort import study_dataset
+from explainlab.study.disclosure import explaining_shortage
 from explainlab.study.easel import Easel
 from explainlab.study.facts import facts
 from explainlab.study.focus.settings import check as check_focus_group
@@ -29,7 +30,7 @@ from explainlab.study.pool import MAX_FINDINGS, pool_for
 from explainlab.study.protocol import Arm, Protocol, Trial
 from explainlab.study.screens import Pages
 from explainlab.study.selection import Selection, question_types, select
-from explainlab.study.settings import StudySettings
+from explainlab.study.settings import Condition, StudySettings
 from explainlab.study.storage.builds import Assets
 from explainlab.study.strings import default_strings
 from explainlab.study.trials import Trials
@@ -51,13 +52,13 @@ def freeze(
     with folder.blaming("trial", "questions"):
         types = question_types(settings)
     source, card = _source(folder, settings, study_dataset(folder, settings, strings), progress)
-    bench = _workbench(folder, settings, source, card, own, strings, progress)
+    shown = [condition for arm in arms for condition in arm.conditions]
+    bench = _workbench(folder, settings, shown, source, card, own, strings, progress)
     with folder.blaming("trial", "questions"):
-        shown = [condition for arm in arms for condition in arm.conditions]
         named = bool(settings.trial.questions)
         types, asking = answerable(types, named, shown, bench.explanations[0], bench.frame)
     rng = random.Random(settings.seed)
-    with folder.blaming("design"):
+    with folder.blaming("design"), explaining_shortage(shown):
         chosen = select(bench, design, types, strings, rng, asking, settings.seed)
     conditions = [condition.name for condition in design.conditions]
     orders = (within_cells if design.assignment == "within" else between_cells)(conditions, rng)
@@ -129,6 +130,7 @@ def _source(
 def _workbench(
     folder: StudyFolder,
     settings: StudySettings,
+    shown: list[Condition],
     source: Source,
     card: ModelCard,
     own: plugins.Plugins,
@@ -136,7 +138,8 @@ def _workbench(
     progress: Progress,
 ) -> Workbench:
     pictured = own.rows(len(source.table))
-    pool = pool_for(source, settings.design, settings.seed, pictured)
+    with folder.blaming("design", "conditions"):
+        pool = pool_for(source, settings.design, settings.seed, pictured, shown)
     with folder.blaming("model"):
         explanations = source.explain_rows(pool.rows, progress=progress)
     if source.unsummed:

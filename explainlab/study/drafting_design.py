@@ -24,6 +24,7 @@ from explainlab.study.case_sets import matched_sets
 from explainlab.study.cohort import study_dataset
 from explainlab.study.drafting_questions import Questions
 from explainlab.study.folder import STUDY_FILE, StudyFolder
+from explainlab.study.pool import pool_for
 from explainlab.study.protocol import Case
 from explainlab.study.selection import question_types
 from explainlab.study.settings import DesignSettings, StudySettings
@@ -150,6 +151,9 @@ def _design(source: Source, settings: StudySettings, strings: dict[str, str]) ->
     cases, asks = _cases(source, settings), settings.trial.task == "comprehension"
     questions = Questions(source, settings, strings) if asks else None
     for design in _designs(cases, settings.design):
+        pool = pool_for(source, design, settings.seed).rows
+        if not _fills({row: cases[row - 1] for row in pool}, design):
+            continue
         numbers = design.model_dump(
             include={"trials_per_condition", "model_errors", "practice_trials"}
         )

@@ -1,5 +1,6 @@
 """Choose which rows a build explains, may show, and offers for browsing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 from explainlab.explain.source import Source
 from explainlab.models.interface import THRESHOLD
 from explainlab.models.sampling import one_row_each, sample
-from explainlab.study.settings import DesignSettings
+from explainlab.study.disclosure import strangers
+from explainlab.study.settings import Condition, DesignSettings
 from explainlab.study.workbench import Patient
 
 MAX_EXPLAINED = 500
@@ -22,16 +24,21 @@ class Pool:
     """Rows count from 1."""
 
     rows: list[int]
-    """The study's candidates, no two of one patient."""
+    """The study's candidates, no two of one patient, and none that is shown beside another."""
     patients: list[Patient]
 
 
 def pool_for(
-    source: Source, design: DesignSettings, seed: int, among: list[int] | None = None
+    source: Source,
+    design: DesignSettings,
+    seed: int,
+    among: list[int] | None = None,
+    shown: Sequence[Condition] = (),
 ) -> Pool:
     """A random sample, topped up with each kind of right and wrong prediction that is scarce.
 
-    `among` limits it to the rows that every condition can show.
+    `among` limits it to the rows that every condition can show. `shown` has the conditions with
+    the options of every group, where those differ from the design's.
     """
     truth, predicted = source.dataset.outcome.to_numpy(), source.probability >= THRESHOLD
     every = np.arange(len(truth)) if among is None else np.array(among) - 1
@@ -51,7 +58,7 @@ def pool_for(
         )
         for i in browsed.tolist()
     ]
-    return Pool((rows + 1).tolist(), patients)
+    return Pool(strangers(source, (rows + 1).tolist(), shown or design.conditions, seed), patients)
 
 
 def _needed(design: DesignSettings, wrong: bool) -> int:

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from pydantic import NonNegativeInt
 
 from explainlab.data.codebook import Column
 from explainlab.explain.attribution import Floats
@@ -14,7 +15,7 @@ from explainlab.models import insides
 FINDING = ("feature", "label", "value", "text", "difference")
 
 
-def neighbours(subject: Subject, detailed: int | None = None) -> Table:
+def neighbours(subject: Subject, detailed: NonNegativeInt | None = None) -> Table:
     """A row for each finding of each neighbour, nearest first.
 
     Past the nearest `detailed`, a neighbour has one row, without a finding.
@@ -55,4 +56,9 @@ def _difference(column: Column, gap: float, spread: float) -> float | None:
     return gap / spread if spread and not column.levels else float(gap != 0)
 
 
-METHOD = Method("neighbours", neighbours, scope="patient", kinds=("knn",))
+def _listed(subject: Subject, detailed: NonNegativeInt | None = None) -> list[int]:
+    """The others are bare votes, which nobody could match to a patient."""
+    return list(insides.neighbours(subject.model, subject.values).rows[:detailed].tolist())
+
+
+METHOD = Method("neighbours", neighbours, scope="patient", kinds=("knn",), discloses=_listed)
