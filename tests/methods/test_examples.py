@@ -100,7 +100,7 @@ def test_any_finding_may_change_while_the_codebook_marks_none():
     table = counterfactual(Subject(source, "probability", 1, source.table[1]))
     assert [row["feature"] for row in table.rows] == NAMES
     assert table.facts["flipped"]
-    assert not table.facts["restricted"]
+    assert not table.facts["modifiable"]
 
 
 def test_an_unstated_range_leaves_out_outliers_and_a_huge_one_takes_round_steps():
@@ -124,9 +124,15 @@ def test_a_range_that_makes_no_sense_is_refused(entry, message):
         Feature(name="bp", modifiable=True, **entry)
 
 
+def test_a_named_finding_is_called_modifiable_only_if_the_codebook_says_so():
+    patient = subject("logistic", 0)
+    assert counterfactual(patient, ["chol"]).facts["modifiable"]
+    assert not counterfactual(patient, ["chol", "age"]).facts["modifiable"]
+
+
 def test_the_display_says_so_when_nothing_flips():
     _, text, drawn = told("logistic", "counterfactual", 2, features=["fbs"])
-    assert "No change within the plausible values would alter the prediction." in drawn
+    assert "No plausible change to these findings would alter the prediction." in drawn
     assert drawn[0] in text
     assert not any("→" in each for each in drawn)
 

@@ -89,7 +89,7 @@ def _cells(area: Area) -> list[Area]:
 
 
 def _header(figure: Figure, area: Area) -> None:
-    first = "modifiable" if figure.table.facts["restricted"] else "any"
+    first = "modifiable" if figure.table.facts["modifiable"] else "any"
     figure.layer.box(area.left, area.top, area.width, area.height, theme.BAND)
     for word, cell in zip((first, "now", "then", "range"), _cells(area), strict=True):
         text = figure.frame.say(f"counterfactual_{word}")

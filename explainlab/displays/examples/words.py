@@ -4,9 +4,9 @@ WORDS: dict[str, str] = {
     "counterfactual_heading": "What would change the model’s prediction",
     "counterfactual_positive": "With the change shown, the model would predict heart disease.",
     "counterfactual_negative": "With the change shown, the model would predict no heart disease.",
-    "counterfactual_smallest": "No smaller change does so.",
+    "counterfactual_smallest": "No smaller change to these findings does.",
     "counterfactual_found": "It is the smallest change found.",
-    "counterfactual_none": "No change within the plausible values would alter the prediction.",
+    "counterfactual_none": "No plausible change to these findings would alter the prediction.",
     "counterfactual_none_found": (
         "No change was found that would alter the prediction. Not every combination was tried."
     ),

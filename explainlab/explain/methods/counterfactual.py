@@ -75,7 +75,7 @@ def counterfactual(subject: Subject, features: Sequence[str] = ()) -> Table:
             "exact": flip.exact and all(each.whole for each in usable),
             "tried": flip.tried,
             "searched": flip.searched,
-            "restricted": bool(chosen),
+            "modifiable": all(codebook.features[i].modifiable for i in free),
         },
     )
 
