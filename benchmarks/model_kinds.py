@@ -38,13 +38,15 @@ def main():
     heart = load_dataset()
     table = heart.features.to_numpy()
     categories = [i for i, column in enumerate(heart.codebook.features) if len(column.levels) > 2]
+    # Not copies of the table, whose branches a processor learns by heart.
+    many = np.random.default_rng(1).permuted(np.tile(table, (100, 1)), axis=0)
     for kind, estimator in PEERS.items():
         encode = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())
         steps = [] if KINDS[kind].splits else [encode]
         peer = make_pipeline(SimpleImputer(strategy="most_frequent"), *steps, estimator)
         peer.fit(table, heart.outcome)
         ours = learned.fit(kind, heart, np.arange(len(table)), KINDS[kind].defaults(13), seed=1)
-        for rows in (table, np.tile(table, (100, 1))):
+        for rows in (table, many):
             own, theirs = (milliseconds(f, rows) for f in (ours.probability, peer.predict_proba))
             print(
                 f"{kind:9}{len(rows):7,} rows {own:8.2f} ms {theirs:8.2f} ms {theirs / own:6.1f}x"
