@@ -18,7 +18,7 @@ function fixed(value, decimals, plus = "") {
 function verdict(pairs, opposed) {
   const differ = pairs.some(({ shared, leading }) => shared < leading);
   const text = opposed.length
-    ? `The methods disagree on the direction of: ${opposed.map(({ label }) => label).join("; ")}.`
+    ? `Of the leading findings, the methods disagree on the direction of: ${opposed.map(({ label }) => label).join("; ")}.`
     : `The methods agree on the direction of the leading findings, ${differ ? "but not on" : "and on"} which they are.`;
   return element("p", { class: `note ${opposed.length ? "warn" : differ ? "" : "good"}` }, text);
 }
