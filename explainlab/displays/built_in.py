@@ -4,9 +4,11 @@ from explainlab.displays import baselines, force, sentence, table, tornado, wate
 from explainlab.displays.additive import catalogue as additive
 from explainlab.displays.cohort import catalogue as cohort
 from explainlab.displays.examples import catalogue as examples
+from explainlab.displays.imaging import catalogue as imaging
 from explainlab.displays.insides import catalogue as insides
 from explainlab.displays.profiles import catalogue as profiles
 from explainlab.displays.registry import register
+from explainlab.displays.survival import catalogue as survival
 
 _FORMS = (waterfall.DISPLAY, force.DISPLAY, table.DISPLAY, sentence.DISPLAY)
 _METHODS = (
@@ -15,6 +17,8 @@ _METHODS = (
     *profiles.DISPLAYS,
     *cohort.DISPLAYS,
     *insides.DISPLAYS,
+    *survival.DISPLAYS,
+    *imaging.DISPLAYS,
 )
 for _display in (*tornado.DISPLAYS, *_FORMS, *baselines.DISPLAYS, *_METHODS):
     register(_display)

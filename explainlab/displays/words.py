@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from explainlab.displays.additive import words as additive
 from explainlab.displays.cohort import words as cohort
 from explainlab.displays.examples import words as examples
+from explainlab.displays.imaging import words as imaging
 from explainlab.displays.insides import words as insides
 from explainlab.displays.profiles import words as profiles
+from explainlab.displays.survival import words as survival
 from explainlab.errors import UserError, suggest
 from explainlab.placeholders import PLACEHOLDER
 
@@ -71,6 +73,8 @@ WORDS = {
     **profiles.WORDS,
     **cohort.WORDS,
     **insides.WORDS,
+    **survival.WORDS,
+    **imaging.WORDS,
 }
 
 

@@ -1,0 +1,7 @@
+"""These displays, in the order in which they are listed."""
+
+from typing import Any
+
+from explainlab.displays.registry import Display
+
+DISPLAYS: tuple[Display[Any], ...] = ()

@@ -1,0 +1,3 @@
+"""The fixed strings of these displays."""
+
+WORDS: dict[str, str] = {}

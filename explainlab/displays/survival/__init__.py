@@ -1,0 +1,1 @@
+"""Displays of time to an event."""

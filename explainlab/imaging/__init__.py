@@ -1,0 +1,1 @@
+"""From scans and masks to radiomic features and their maps."""
