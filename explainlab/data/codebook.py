@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from explainlab.data.timing import Timing
 from explainlab.errors import UserError, choices, suggest
 
 
@@ -80,6 +81,8 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
     """What stands in place of a missing value."""
     diagnosis: str = ""
     """What a positive patient has, as in "Does this patient have ...?". Empty if nobody said."""
+    follow_up: Timing | None = None
+    """If the outcome is an event in time."""
 
     @property
     def positive(self) -> str:
@@ -93,6 +96,14 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
     @property
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
+
+    def timed(self, timing: Timing) -> Self:
+        """With the outcome worded as the event by the horizon."""
+        event = timing.by_horizon
+        label = event[0].upper() + event[1:]
+        words = {"label": label, "description": label, "levels": {0: f"No {event}", 1: label}}
+        outcome = self.outcome.model_copy(update=words)
+        return self.model_copy(update={"follow_up": timing, "outcome": outcome, "diagnosis": event})
 
     def group_of(self, name: str) -> str:
         return next(group for group, members in self.groups.items() if name in members)

@@ -2,8 +2,9 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from explainlab.data import coding
 from explainlab.data.codebook import Codebook, Column
+from explainlab.data.follow_up import FollowUp
 from explainlab.data.patients import link
 from explainlab.data.tables import from_frame
 from explainlab.errors import UserError, suggest
 
-NAMES = ("heart", "wisconsin")
+NAMES = ("heart", "wisconsin", "gbsg2")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Dataset:
     features: pd.DataFrame
     """Floats in the codebook's order; a missing value is NaN."""
     outcome: "pd.Series[int]"
-    """1 where the disease is present."""
+    """1 where the disease is present, or the event came by the horizon. See `known`."""
     codebook: Codebook
     credit: str
     patients: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, dtype=np.intp))
@@ -34,10 +36,43 @@ class Dataset:
     """Each case's position among the file's rows, if some had no outcome and were left out."""
     cohorts: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     """Other patients' coded findings, by their cohort's name. No model is trained on them."""
+    follow_up: FollowUp | None = None
+    """How long each case was followed, if the outcome is an event in time."""
 
     def __post_init__(self) -> None:
         if not len(self.patients):
             object.__setattr__(self, "patients", link(self.features, ()))
+
+    @property
+    def known(self) -> NDArray[np.bool_]:
+        """False for a case censored before the horizon, whose 0 in `outcome` means nothing."""
+        return np.ones(len(self.outcome), bool) if self.follow_up is None else self.follow_up.known
+
+    def truth(self, position: int) -> int | None:
+        """One case's outcome, or None if nobody knows it."""
+        return int(self.outcome.iloc[position]) if self.known[position] else None
+
+    def at_horizon(self, horizon: float) -> Self:
+        """The same patients, with the event by another time as their outcome."""
+        if self.follow_up is None or self.codebook.follow_up is None:
+            raise UserError(
+                "a horizon needs follow-up times, and these data have none. "
+                "Remove it, or add [follow_up] to the codebook."
+            )
+        timing = self.codebook.follow_up.model_copy(update={"horizon": float(horizon)})
+        follow_up = replace(self.follow_up, horizon=float(horizon))
+        follow_up.check(timing)
+        outcome = pd.Series(follow_up.outcome, self.outcome.index, name=self.outcome.name)
+        codebook = self.codebook.timed(timing)
+        return replace(self, outcome=outcome, codebook=codebook, follow_up=follow_up)
+
+    def followed(self, time: ArrayLike, horizon: float | None = None) -> Self:
+        """With `outcome` read as whether each follow-up of length `time` ended in the event."""
+        follow_up = FollowUp(np.asarray(time, dtype=float), self.outcome.to_numpy() == 1, np.inf)
+        timing = self.codebook.follow_up
+        if horizon is None and timing is not None:
+            horizon = timing.horizon or follow_up.usual_horizon(timing)
+        return replace(self, follow_up=follow_up).at_horizon(horizon or 0.0)
 
     def original(self, matrix: ArrayLike) -> pd.DataFrame:
         """Coded rows with the file's own headers, spellings and types, for a user's pipeline."""
@@ -88,4 +123,5 @@ def load_dataset(
     # Where samples have ids, equal findings are no sign of one patient.
     ids = [pd.factorize(table[sample])[0]] if sample else []
     patients = link(features, ids, duplicates=not ids)
-    return Dataset(features, table[codebook.outcome.name], codebook, credit, patients)
+    dataset = Dataset(features, table[codebook.outcome.name], codebook, credit, patients)
+    return dataset.followed(table[codebook.follow_up.name]) if codebook.follow_up else dataset

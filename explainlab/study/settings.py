@@ -38,6 +38,8 @@ class DataSettings(Section, frozen=True):
     file: str | None = None
     """The user's own table, in place of a shipped data set."""
     codebook: str = "codebook.toml"
+    horizon: float | None = Field(default=None, gt=0)
+    """The time by which the task asks about an event, in the unit of the follow-up."""
     groups: dict[str, list[str]] | None = None
     labels: dict[str, str] = {}
     cohorts: dict[CohortName, str] = Field(default={}, max_length=MAX_COHORTS)

@@ -1,0 +1,42 @@
+"""What the codebook says of the follow-up, and times in words."""
+
+from pydantic import BaseModel, Field
+
+# How many of a unit make a year. People count a year as 365 days, leap years aside.
+PER_YEAR = {"days": 365.0, "weeks": 52.0, "months": 12.0}
+UNITS = ("minutes", "hours", "days", "weeks", "months", "years")
+
+
+class Timing(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
+    name: str = Field(min_length=1)
+    """The column that holds the time to the event, or to the last contact."""
+    unit: str = ""
+    event: str = Field(default="the event", min_length=1)
+    """Within a sentence, as in "recurrence or death"."""
+    horizon: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    """A data set's codebook always has one."""
+
+    @property
+    def by_horizon(self) -> str:
+        """As in "recurrence or death within 3 years"."""
+        link = "within" if self.unit else "by time"
+        return f"{self.event} {link} {self.text(self.horizon or 0)}"
+
+    def axis(self, longest: float) -> tuple[float, str]:
+        """What to divide times by, and the unit then: thousands of days read better as years."""
+        year = PER_YEAR.get(self.unit)
+        return (year, "years") if year and longest >= 3 * year else (1.0, self.unit)
+
+    def text(self, time: float) -> str:
+        """A time with its unit. Whole years are named as such."""
+        unit, year = self.unit, PER_YEAR.get(self.unit)
+        if year and (years := round(time / year)) and _is_years(time, years, year):
+            time, unit = years, "years"
+        if time == 1 and unit in UNITS:
+            unit = unit.removesuffix("s")
+        return f"{time:,.6g} {unit}".strip()
+
+
+def _is_years(time: float, years: int, year: float) -> bool:
+    leap_days = -(-years // 4) if year == PER_YEAR["days"] else 0
+    return 0 <= time - years * year <= leap_days
