@@ -5,64 +5,14 @@ the kind's parameters and returns a `learned.Core`. Preparing the rows, tuning, 
 file's checks and the comparison all follow from the entry.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from importlib.util import find_spec
+from collections.abc import Mapping
 
-from explainlab.errors import UserError
+from explainlab.models.knobs import Kind, Knob, Values
+from explainlab.models.survival_kinds import SURVIVAL_KINDS
+
+__all__ = ["KINDS", "XGBOOST", "Kind", "Knob", "Values"]
 
 XGBOOST = "xgboost"
-Values = dict[str, int | float]
-
-
-@dataclass(frozen=True)
-class Knob:
-    """A parameter. It is a whole number if `low` is one."""
-
-    default: float | Callable[[int], float]
-    """May depend on the number of features."""
-    low: float
-    high: float
-    grid: tuple[float, ...] = ()
-    """What `tune = true` tries."""
-
-    def checked(self, name: str, value: object) -> int | float:
-        whole = isinstance(self.low, int)
-        if isinstance(value, int | float) and not isinstance(value, bool):  # noqa: SIM102
-            if self.low <= value <= self.high and (isinstance(value, int) or not whole):
-                return value if whole else float(value)
-        wanted = "a whole number" if whole else "a number"
-        raise ValueError(f"{name} is {value!r}. Give {wanted} from {self.low:g} to {self.high:g}.")
-
-
-@dataclass(frozen=True)
-class Kind:
-    name: str
-    """For readers, as at the start of a line."""
-    fit: str = ""
-    """`module.function` in this package."""
-    knobs: Mapping[str, Knob] = field(default_factory=dict)
-    splits: bool = False
-    """Whether it splits on values, and so needs neither scaling nor indicator columns."""
-    extra: tuple[str, str] | None = None
-    """The optional module that training needs, and the extra that installs it."""
-
-    @property
-    def installed(self) -> bool:
-        return self.extra is None or find_spec(self.extra[0]) is not None
-
-    def require(self) -> None:
-        if self.extra and not self.installed:
-            raise UserError(
-                f"{self.name} needs a library that is not installed. "
-                f'Run: pip install "explainlab[{self.extra[1]}]"'
-            )
-
-    def defaults(self, features: int) -> Values:
-        return {
-            name: knob.default(features) if callable(knob.default) else knob.default
-            for name, knob in self.knobs.items()
-        }
 
 
 def _ridge(features: int) -> float:
@@ -115,4 +65,5 @@ KINDS: Mapping[str, Kind] = {
         "perceptron.network",
         {"hidden": Knob(5, 1, 64), "penalty": Knob(1.0, 0.001, 1000, (0.1, 0.3, 1.0, 3.0))},
     ),
+    **SURVIVAL_KINDS,
 }

@@ -119,7 +119,7 @@ def prepared(
 
 
 def fit_core(family: str, sample: Sample, parameters: Values) -> Core:
-    core: Core = _named(KINDS[family].fit)(sample, **parameters)
+    core: Core = named(KINDS[family].fit)(sample, **parameters)
     return core
 
 
@@ -134,10 +134,10 @@ def load(data: bytes, dataset: Dataset) -> Learned:
         def part(prefix: str, shape: Any) -> Any:
             return shape(*(arrays[f"{prefix}.{field.name}"] for field in fields(shape)))
 
-        core = part("core", _named(str(arrays["core"])))
+        core = part("core", named(str(arrays["core"])))
         return Learned(str(arrays["family"]), part("preparation", Preparation), core, dataset)
 
 
-def _named(where: str) -> Any:
+def named(where: str) -> Any:
     module, _, name = where.partition(".")
     return getattr(import_module(f"explainlab.models.{module}"), name)

@@ -13,10 +13,10 @@ from threadpoolctl import threadpool_limits
 
 from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
-from explainlab.models import learned
 from explainlab.models.boosting import fit, training_matrix, use_one_core
 from explainlab.models.categories import learn_encoding, unordered
 from explainlab.models.choosing import choose
+from explainlab.models.fitting import fitter
 from explainlab.models.interface import Model
 from explainlab.models.kinds import KINDS, XGBOOST, Values
 from explainlab.models.sampling import MAX_TUNING_PATIENTS, one_row_each, sample
@@ -117,7 +117,7 @@ def _learned(
 
     def fit_split(split: Split) -> Fitted:
         chosen = choose(kind, dataset, split.train, base, seed) if settings.tune else base
-        model = learned.fit(kind, dataset, split.train, chosen, seed)
+        model = fitter(kind, dataset, split.train, np.arange(table.shape[1]), seed)(chosen)
         if np.ptp(model.probability(table[sample(split.train, 1000, seed)])) == 0:
             raise UserError(
                 f'with kind = "{kind}" and {", ".join(f"{k} = {v:g}" for k, v in chosen.items())}, '
