@@ -1,7 +1,7 @@
 """What the rest of explainlab asks of a model, whoever trained it."""
 
 from importlib import import_module
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,6 +38,27 @@ class Model(Protocol):
 
     def __hash__(self) -> int:
         """By identity, so that what is worked out for a model can be remembered."""
+
+
+@runtime_checkable
+class SurvivalModel(Model, Protocol):
+    """A model of the time to an event. Its `probability` is that of the event by the horizon."""
+
+    @property
+    def horizon(self) -> float: ...
+
+    def survival(self, matrix: ArrayLike, times: ArrayLike, /) -> NDArray[np.float64]:
+        """The chance of no event up to and including each time, as (rows, times)."""
+
+
+@runtime_checkable
+class ProportionalHazards(SurvivalModel, Protocol):
+    """survival = exp(-baseline(times) * exp(log_hazard(matrix)))."""
+
+    def log_hazard(self, matrix: ArrayLike, /) -> NDArray[np.float64]: ...
+
+    def baseline(self, times: ArrayLike, /) -> NDArray[np.float64]:
+        """The cumulative hazard of a patient whose `log_hazard` is 0."""
 
 
 def load(kind: str, data: bytes, dataset: Dataset) -> Model:
