@@ -8,7 +8,7 @@ from explainlab.imaging.names import ORIGINAL, sigma_of
 from explainlab.imaging.volumes import Box, Scan, Spacing
 
 # The first Coiflet's decomposition filters, in closed form.
-_LOW = (np.array([-3, 1, 14, 10, 5, 1]) + np.sqrt(7) * np.array([1, -1, -2, 2, 1, -1])) * 2**-4.5
+_LOW = (np.array([-3, 1, 14, 14, 5, 1]) + np.sqrt(7) * np.array([1, -1, -2, 2, 1, -1])) * 2**-4.5
 _TAPS = {"L": _LOW, "H": _LOW[::-1] * [-1, 1, -1, 1, -1, 1]}
 _SIGMAS = 4
 
