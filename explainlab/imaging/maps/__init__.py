@@ -1,0 +1,1 @@
+"""Voxel maps: a feature measured in a small window around each voxel of the region."""
