@@ -51,7 +51,7 @@ def columns(windows: Array) -> Array:
 
 
 def ratio(above: Array, below: Array, otherwise: float = np.nan) -> Array:
-    return np.divide(above, below, out=np.full(above.shape, otherwise), where=below != 0)
+    return np.divide(above, below, out=np.full(above.shape, otherwise, float), where=below != 0)
 
 
 def power(values: Array, order: int) -> Array:
