@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,10 +19,13 @@ Names = str | int | Iterable[str | int]
 
 def new(
     directory: str | Path,
-    template: str = "chunking",
+    template: str | None = None,
     *,
     data: str | Path | pd.DataFrame | None = None,
     outcome: str | int | None = None,
+    time: str | int | None = None,
+    unit: str = "",
+    horizon: float | None = None,
     positive: object = None,
     diagnosis: str = "",
     ids: Names = (),
@@ -38,14 +42,28 @@ def new(
     With `data`, the study is of your own table, whose column `outcome` the model predicts.
     `positive` is the value, or the values, that mean disease. `say` hears each decision, such as
     a column that was left out. `model` or `predictions` take the place of training.
+
+    With `time`, a column of follow-up times in `unit`, `outcome` says whether each ended in the
+    event, and the task asks about the event by `horizon`. The template is then "survival" unless
+    you name one, and otherwise "chunking".
     """
     lists = values, linked, dropped, kept = [_texts(given) for given in (positive, ids, drop, keep)]
-    if data is None and predictions is None and any([outcome, diagnosis, sheet, *lists]):
+    if template == "imaging":
+        from explainlab.study import drafting_scans
+
+        unused = {"outcome": outcome, "positive": values, "id": linked, "drop": dropped}
+        unused |= {"keep": kept, "sheet": sheet, "model": model, "predictions": predictions}
+        unused |= {"time": time, "unit": unit, "horizon": horizon}
+        for note in drafting_scans.new(Path(directory), data, diagnosis, unused, progress):
+            say(note)
+        return Path(directory)
+    described = any([outcome, time, unit, horizon is not None, diagnosis, sheet, *lists])
+    if data is None and predictions is None and described:
         raise UserError("These options describe a table of your own. Name it with --data FILE.")
     if data is None and model is None and predictions is None:
         from explainlab.study import scaffold
 
-        scaffold.new(Path(directory), template)
+        scaffold.new(Path(directory), template or "chunking")
         return Path(directory)
 
     from explainlab.data.drafting.draft import Choices
@@ -53,6 +71,7 @@ def new(
 
     column = "" if outcome is None else str(outcome)
     choices = Choices(column, values, diagnosis, sheet, linked, dropped, kept)
+    choices = replace(choices, time="" if time is None else str(time), unit=unit, horizon=horizon)
     given = {"model": model, "predictions": predictions}
     supplied = {key: value for key, value in given.items() if value is not None}
     table = Path(data) if isinstance(data, str | PathLike) else data

@@ -81,6 +81,10 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
     """What stands in place of a missing value."""
     diagnosis: str = ""
     """What a positive patient has, as in "Does this patient have ...?". Empty if nobody said."""
+    groupings: dict[str, dict[str, tuple[str, ...]]] = {}
+    """Other ways to group the features, which a display may ask for by name."""
+    synthetic: bool = False
+    """Whether the patients are made up, which every display then says."""
     follow_up: Timing | None = None
     """If the outcome is an event in time."""
 
@@ -91,17 +95,28 @@ class Codebook(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def negative(self) -> str:
+        if self.follow_up:
+            return self.follow_up.not_by_horizon
         return f"no {self.diagnosis}" if self.diagnosis else f"“{self.outcome.levels[0]}”"
 
     @property
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
-    def timed(self, timing: Timing) -> Self:
-        """With the outcome worded as the event by the horizon."""
+    def at_horizon(self, horizon: float) -> Self:
+        """With the outcome worded as the event by then."""
+        if self.follow_up is None:
+            raise UserError(
+                "a horizon needs follow-up times, and these data have none. "
+                "Remove it, or add [follow_up] to the codebook."
+            )
+        if not 0 < horizon < float("inf"):
+            raise UserError(f"The horizon is {horizon:g}. Give a time greater than 0.")
+        timing = self.follow_up.model_copy(update={"horizon": float(horizon)})
         event = timing.by_horizon
         label = event[0].upper() + event[1:]
-        words = {"label": label, "description": label, "levels": {0: f"No {event}", 1: label}}
+        levels = {0: "N" + timing.not_by_horizon[1:], 1: label}
+        words = {"label": label, "description": label, "levels": levels}
         outcome = self.outcome.model_copy(update=words)
         return self.model_copy(update={"follow_up": timing, "outcome": outcome, "diagnosis": event})
 

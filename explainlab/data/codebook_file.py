@@ -14,6 +14,7 @@ from pydantic import (
 from explainlab.data.cells import cell_text, column_key
 from explainlab.data.codebook import Codebook, Column
 from explainlab.data.coding import value_key
+from explainlab.data.timing import Timing
 
 MAX_FEATURES = 5000
 MAX_BYTES = 10_000_000
@@ -91,6 +92,8 @@ class CodebookFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=
     ids: Values = ()
     link_duplicates: bool = True
     outcome: Entry
+    follow_up: Timing | None = None
+    """With it, the outcome's level 1 is the event, and level 0 is censored."""
     features: tuple[Feature, ...] = Field(default=(), max_length=MAX_FEATURES)
 
     @field_validator("outcome")
@@ -100,10 +103,23 @@ class CodebookFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=
             raise ValueError("the outcome needs the levels 0 (negative) and 1 (positive)")
         return outcome
 
+    @field_validator("follow_up", mode="before")
+    @classmethod
+    def _missing_times(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "missing" in given:
+            return given | {"missing": _listed(given["missing"])}
+        return given
+
     @model_validator(mode="after")
     def _one_job_each(self) -> Self:
         jobs = {column_key(name): "an id" for name in self.ids}
         jobs[column_key(self.outcome.column or self.outcome.name)] = "the outcome"
+        if self.follow_up:
+            if (key := column_key(self.follow_up.name)) in jobs:
+                raise ValueError(f'"{self.follow_up.name}" is already {jobs[key]}. Name the time')
+            if self.diagnosis:
+                raise ValueError("with [follow_up], its event names the outcome. Remove diagnosis")
+            jobs[key] = "the follow-up time"
         names = {"missing"}
         for feature in self.features:
             if (key := column_key(feature.column or feature.name)) in jobs:
@@ -127,4 +143,5 @@ class CodebookFile(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=
             groups={group: tuple(names) for group, names in groups.items()},
             missing=self.missing,
             diagnosis=self.diagnosis,
+            follow_up=self.follow_up,
         ).with_labels({})

@@ -1,10 +1,10 @@
 """A cohort as coded numbers, and the data sets that ship with explainlab."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,8 @@ class Dataset:
     """Each case's position among the file's rows, if some had no outcome and were left out."""
     cohorts: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     """Other patients' coded findings, by their cohort's name. No model is trained on them."""
+    scans: Callable[[int], Any] | None = None
+    """If the features come from images: reads the `imaging.volumes.Scan` of a row, from 1."""
     follow_up: FollowUp | None = None
     """How long each case was followed, if the outcome is an event in time."""
 
@@ -54,16 +56,12 @@ class Dataset:
 
     def at_horizon(self, horizon: float) -> Self:
         """The same patients, with the event by another time as their outcome."""
-        if self.follow_up is None or self.codebook.follow_up is None:
-            raise UserError(
-                "a horizon needs follow-up times, and these data have none. "
-                "Remove it, or add [follow_up] to the codebook."
-            )
-        timing = self.codebook.follow_up.model_copy(update={"horizon": float(horizon)})
+        codebook = self.codebook.at_horizon(horizon)
+        assert self.follow_up is not None
+        assert codebook.follow_up is not None
         follow_up = replace(self.follow_up, horizon=float(horizon))
-        follow_up.check(timing)
+        follow_up.check(codebook.follow_up)
         outcome = pd.Series(follow_up.outcome, self.outcome.index, name=self.outcome.name)
-        codebook = self.codebook.timed(timing)
         return replace(self, outcome=outcome, codebook=codebook, follow_up=follow_up)
 
     def followed(self, time: ArrayLike, horizon: float | None = None) -> Self:

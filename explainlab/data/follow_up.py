@@ -34,7 +34,7 @@ class FollowUp:
             return
         problem = "had the event by" if not outcome.any() else "was still free of the event at"
         raise UserError(
-            f"no patient {problem} the horizon of {when}. The follow-up runs from "
+            f"No patient {problem} the horizon of {when}. The follow-up runs from "
             f"{self.time.min():g} to {self.time.max():g} {timing.unit}".rstrip()
             + f". Choose a horizon in between, such as {self.usual_horizon(timing):g}."
         )

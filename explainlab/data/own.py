@@ -18,6 +18,7 @@ from explainlab.data.codebook_file import CodebookFile
 from explainlab.data.datasets import Dataset
 from explainlab.data.patients import link
 from explainlab.data.tables import find_table, read_text
+from explainlab.data.timing import Timing
 from explainlab.errors import UserError
 
 MAX_ROWS = 500_000
@@ -109,14 +110,17 @@ def with_header(table: TextTable, header: Sequence[str]) -> TextTable:
 
 
 def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
-    """Rows without an outcome are left out."""
+    """Rows without an outcome, or without its time, are left out."""
     codebook = entries.codebook()
     headers = [column.header for column in (codebook.outcome, *codebook.features)]
+    headers += [entries.follow_up.name] if entries.follow_up else []
     table.require([*headers, *entries.ids], "Correct the name in the codebook, or delete its entry")
     outcome = coding.encode(table, codebook.outcome)
-    known = ~np.isnan(outcome)
+    time = follow_up_times(table, entries.follow_up) if entries.follow_up else None
+    known = ~np.isnan(outcome if time is None else outcome + time)
     for code, level in codebook.outcome.levels.items():
-        if code not in outcome:
+        # A follow-up need not be censored for anybody.
+        if code not in outcome[known] and (code or time is None):
             raise UserError(
                 f"{table.source} has no patient whose outcome is {level!r}. A model needs both."
             )
@@ -127,7 +131,7 @@ def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
     features = pd.DataFrame(matrix, cases, codebook.names, copy=False)
     typed = tuple(coding.with_dtype(c, table.dtypes.get(c.header)) for c in codebook.features)
     ids = [id_codes(table.text(name)) for name in entries.ids]
-    return Dataset(
+    dataset = Dataset(
         features,
         pd.Series(outcome[known].astype(int), cases, name=codebook.outcome.name),
         codebook.model_copy(update={"features": typed}),
@@ -135,6 +139,21 @@ def coded_dataset(table: TextTable, entries: CodebookFile) -> Dataset:
         link(features, ids, duplicates=entries.link_duplicates),
         source_rows=None if known.all() else np.flatnonzero(known),
     )
+    return dataset if time is None else dataset.followed(time[known])
+
+
+def follow_up_times(table: TextTable, timing: Timing) -> NDArray[np.float64]:
+    try:
+        time = coding.measurements(table, timing.name, timing.missing)
+    except UserError as error:
+        raise UserError(
+            f"{error} A follow-up is a length of time, such as the days from entry to the event."
+        ) from None
+    problem = "is no length of time. Correct it, or empty the cell to leave the row out"
+    table.refuse(pd.Series((time < 0) | (time > LARGEST), table.cells.index), timing.name, problem)
+    if np.isnan(time).all():
+        raise UserError(f"{table.source}, column {timing.name!r} holds no times. Fill them in.")
+    return time
 
 
 def coded_features(table: TextTable, codebook: Codebook) -> NDArray[np.float64]:

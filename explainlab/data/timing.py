@@ -1,5 +1,7 @@
 """What the codebook says of the follow-up, and times in words."""
 
+import re
+
 from pydantic import BaseModel, Field
 
 # How many of a unit make a year. People count a year as 365 days, leap years aside.
@@ -15,12 +17,18 @@ class Timing(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
     """Within a sentence, as in "recurrence or death"."""
     horizon: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     """A data set's codebook always has one."""
+    missing: tuple[str, ...] = ()
+    """Values that stand for an unknown time."""
 
     @property
     def by_horizon(self) -> str:
         """As in "recurrence or death within 3 years"."""
         link = "within" if self.unit else "by time"
         return f"{self.event} {link} {self.text(self.horizon or 0)}"
+
+    @property
+    def not_by_horizon(self) -> str:
+        return "no " + re.sub(r"^(?:the|an?) ", "", self.by_horizon)
 
     def axis(self, longest: float) -> tuple[float, str]:
         """What to divide times by, and the unit then: thousands of days read better as years."""

@@ -65,6 +65,8 @@ class Contribution(BaseModel, frozen=True):
     typical: str
     """The cohort's interquartile range, or its commonest level."""
     group: str
+    groupings: tuple[tuple[str, str], ...] = ()
+    """Each other grouping of the codebook, and the finding's group in it."""
 
 
 class Explanation(BaseModel, frozen=True):
@@ -72,7 +74,8 @@ class Explanation(BaseModel, frozen=True):
 
     case: int
     """The data row, counted from 1."""
-    truth: int
+    truth: int | None
+    """None for a patient who was censored before the horizon."""
     probability: float
     scale: Scale
     base: float
@@ -96,5 +99,5 @@ class Explanation(BaseModel, frozen=True):
 
     def to_pandas(self) -> "pd.DataFrame":
         """The method's table, which for SHAP is the contributions."""
-        rows = [finding.model_dump() for finding in self.contributions]
+        rows = [finding.model_dump(exclude={"groupings"}) for finding in self.contributions]
         return (self.table or Table(rows=rows)).to_pandas()

@@ -154,7 +154,7 @@ class Source(ABC):
         numbers = (values.tolist(), found.contributions[i].tolist())
         return Explanation(
             case=index + 1,
-            truth=int(self.dataset.outcome.iloc[index]),
+            truth=self.dataset.truth(index),
             probability=risk,
             scale=scale,
             base=found.base[i],
@@ -168,6 +168,7 @@ class Source(ABC):
                     text=codebook.missing if math.isnan(value) else feature.text(value),
                     typical=typical,
                     group=group,
+                    groupings=self._groupings.get(feature.name, ()),
                 )
                 for feature, (typical, group), value, contribution in zip(
                     codebook.features, self._context, *numbers, strict=True
@@ -175,6 +176,14 @@ class Source(ABC):
             ),
             groups=tuple(codebook.groups),
         )
+
+    @cached_property
+    def _groupings(self) -> dict[str, tuple[tuple[str, str], ...]]:
+        homes: dict[str, tuple[tuple[str, str], ...]] = {}
+        for grouping, groups in self.dataset.codebook.groupings.items():
+            for group, names in groups.items():
+                homes |= {name: (*homes.get(name, ()), (grouping, group)) for name in names}
+        return homes
 
     @cached_property
     def _context(self) -> list[tuple[str, str]]:

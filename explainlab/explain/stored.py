@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from explainlab.data.codebook import Codebook
 from explainlab.data.datasets import Dataset
+from explainlab.data.follow_up import FollowUp
 from explainlab.explain.explainer import Explainer, Fold
 from explainlab.explain.given import Given
 from explainlab.explain.result import Scale
@@ -53,6 +54,8 @@ def store(source: Source, put: Put) -> str:
         "probability": source.probability,
         **{COHORT + name: matrix for name, matrix in dataset.cohorts.items()},
     }
+    if dataset.follow_up:
+        arrays |= {"time": dataset.follow_up.time, "event": dataset.follow_up.event}
     if isinstance(source, Explainer):
         arrays["fold_of"] = source.fold_of
         folds = [
@@ -72,8 +75,10 @@ def store(source: Source, put: Put) -> str:
     return put(manifest.model_dump_json())
 
 
-def restore(key: str, codebook: Codebook, get: Get) -> Source:
-    """Each model is read when a row first needs it."""
+def restore(
+    key: str, codebook: Codebook, get: Get, scans: Callable[[NDArray[Any]], Any] | None = None
+) -> Source:
+    """A model is read when a row first needs it. `scans` makes `Dataset.scans` from the table."""
     manifest = _Manifest.model_validate_json(get(key))
     arrays = {name: _unpacked_array(get(key)) for name, key in manifest.arrays.items()}
     index = pd.RangeIndex(1, len(arrays["outcome"]) + 1, name="case")
@@ -83,7 +88,9 @@ def restore(key: str, codebook: Codebook, get: Get) -> Source:
         codebook=codebook,
         credit=manifest.credit,
         patients=arrays["patients"],
+        scans=scans(arrays["features"]) if scans else None,
         cohorts={n.removeprefix(COHORT): a for n, a in arrays.items() if n.startswith(COHORT)},
+        follow_up=_follow_up(arrays, codebook),
     )
     common = (dataset, arrays["probability"], manifest.scale)
     if not manifest.folds:
@@ -94,6 +101,11 @@ def restore(key: str, codebook: Codebook, get: Get) -> Source:
 
     folds = [Fold(partial(model, fold), np.array(fold.background)) for fold in manifest.folds]
     return Explainer(*common, folds, arrays["fold_of"], manifest.seed)
+
+
+def _follow_up(arrays: dict[str, NDArray[Any]], codebook: Codebook) -> FollowUp | None:
+    horizon = codebook.follow_up.horizon if codebook.follow_up else None
+    return FollowUp(arrays["time"], arrays["event"], horizon) if horizon else None
 
 
 def _packed(data: bytes) -> str:

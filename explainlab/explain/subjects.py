@@ -107,15 +107,19 @@ class Cohort(_Setting):
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.source.seed)
 
-    def rows(self, most: int) -> NDArray[np.intp]:
-        """A seeded sample in data order, with one row for a patient."""
-        return sample(self._one_each, most, self.source.seed)
+    def rows(self, most: int, *, known: bool = False) -> NDArray[np.intp]:
+        """A seeded sample in data order, with one row for a patient.
 
-    def parts(self, most: int) -> list[Part]:
+        Whatever reads `outcome` needs `known`, which leaves out those censored before the horizon.
+        """
+        rows = self._one_each
+        return sample(rows[self.dataset.known[rows]] if known else rows, most, self.source.seed)
+
+    def parts(self, most: int, *, known: bool = False) -> list[Part]:
         """`rows(most)`, divided among the models that never saw them."""
         return [
             Part(model, predictor(model, self.scale), rows)
-            for model, rows in self.source.by_model(self.rows(most))
+            for model, rows in self.source.by_model(self.rows(most, known=known))
         ]
 
     def attributions(self, most: int) -> tuple[NDArray[np.intp], Floats]:

@@ -16,7 +16,7 @@ from explainlab.explain.stored import store
 from explainlab.models.card import ModelCard, model_card
 from explainlab.models.training import train
 from explainlab.progress import Progress
-from explainlab.study import plugins, texts
+from explainlab.study import plugins, scans, texts
 from explainlab.study.answerable import answerable
 from explainlab.study.cohort import study_dataset
 from explainlab.study.disclosure import explaining_shortage
@@ -51,7 +51,8 @@ def freeze(
     pages, arms = Pages(folder, settings, strings), groups(folder, settings)
     with folder.blaming("trial", "questions"):
         types = question_types(settings)
-    source, card = _source(folder, settings, study_dataset(folder, settings, strings), progress)
+    dataset = study_dataset(folder, settings, strings, progress)
+    source, card = _source(folder, settings, dataset, progress)
     shown = [condition for arm in arms for condition in arm.conditions]
     bench = _workbench(folder, settings, shown, source, card, own, strings, progress)
     with folder.blaming("trial", "questions"):
@@ -72,7 +73,7 @@ def freeze(
         **settings.model_dump(include={"title", "language", "seed"}),
         settings=_recorded(settings),
         plan=settings.plan.model_dump(mode="json") if settings.plan else None,
-        facts=facts(settings, bench, cells, pages.questionnaires),
+        facts=facts(settings, bench, source.dataset, cells, pages.questionnaires),
         versions={name: import_module(name).__version__ for name in LIBRARIES},
         conditions=conditions,
         cases=chosen.cases,
@@ -96,8 +97,10 @@ def freeze(
 
 def _recorded(settings: StudySettings) -> dict[str, Any]:
     recorded = settings.model_dump(mode="json", exclude={"plan"})
-    if settings.data.file:
+    if settings.data.file or settings.data.manifest:
         del recorded["data"]["dataset"]
+    if not settings.data.manifest:
+        del recorded["imaging"]
     return recorded
 
 
@@ -169,6 +172,9 @@ def _stored(bench: Workbench, source: Source, chosen: Selection, assets: Assets)
     if sum(len(case.contributions) for case in kept) > MAX_FINDINGS:
         kept = [case for case in kept if case.case in chosen.cases]
     frozen = bench.model_copy(update={"explanations": kept, "source": store(source, assets.add)})
+    if source.dataset.scans:
+        held = scans.frozen(source.dataset, chosen.cases, assets.add)
+        frozen = frozen.model_copy(update={"scans": held})
     return assets.add(frozen.model_dump_json())
 
 

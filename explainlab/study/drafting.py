@@ -14,7 +14,7 @@ import tomlkit
 
 from explainlab.data import own
 from explainlab.data.cells import TextTable
-from explainlab.data.datasets import NAMES, load_dataset
+from explainlab.data.datasets import NAMES, Dataset, load_dataset
 from explainlab.data.drafting.draft import Choices, Draft, draft
 from explainlab.data.drafting.writing import codebook_text
 from explainlab.data.grids import as_text
@@ -26,6 +26,8 @@ from explainlab.study.folder import STUDY_FILE
 
 CODEBOOK = "codebook.toml"
 TEMPLATE_DATA = "heart"
+USUAL, TIMED = "chunking", "survival"
+"""The templates for a yes-or-no outcome, and for a time to an event."""
 IGNORED = ".gitignore"
 # What the templates say of the shipped data, and what stands in its place.
 REWORDING = {
@@ -41,16 +43,19 @@ REWORDING = {
 
 def new(
     directory: Path,
-    template: str,
+    template: str | None,
     data: Path | pd.DataFrame | None,
     choices: Choices,
     supplied: dict[str, Any],
     progress: Progress,
 ) -> list[str]:
     """Returns what was decided. `supplied` may hold the user's `model` or `predictions`."""
-    files = scaffold.template_files(template)
     if isinstance(data, Path) and str(data) in NAMES and not data.exists():
         return _of_shipped(directory, template, str(data), choices, supplied, progress)
+    if not choices.time and (choices.horizon is not None or choices.unit):
+        raise UserError("Name the column of follow-up times too, with --time COLUMN.")
+    template = _template(template, bool(choices.time) or (data is None and template == TIMED))
+    files = scaffold.template_files(template)
     if data is None and (data := _cases_among(supplied)) is not None:
         choices = replace(choices, outcome="truth", diagnosis=choices.diagnosis or choices.outcome)
     if data is not None and not choices.outcome:
@@ -72,27 +77,38 @@ def new(
         return [*notes, *fit_design(directory, drafted.dataset if drafted else None, progress)]
 
 
+def _template(name: str | None, timed: bool) -> str:
+    if name == TIMED and not timed:
+        raise UserError(
+            f'The template "{TIMED}" needs the time to an event. Name your table\'s column of '
+            "follow-up times with --time COLUMN, or choose another template."
+        )
+    return name or (TIMED if timed else USUAL)
+
+
 def _of_shipped(
     directory: Path,
-    template: str,
+    template: str | None,
     name: str,
     choices: Choices,
     supplied: dict[str, Any],
     progress: Progress,
 ) -> list[str]:
     """The template, reworded for a data set that ships with explainlab."""
-    if any(vars(choices).values()):
+    if any(vars(replace(choices, horizon=None)).values()):
         raise UserError(f'"{name}" ships with its own codebook. Remove the options for a table.')
+    dataset = load_dataset(name)
+    if choices.horizon is not None:
+        dataset = dataset.at_horizon(choices.horizon)
+    template = _template(template, dataset.follow_up is not None)
     files = scaffold.template_files(template)
     scaffold.refuse_existing(directory, list(files))
-    dataset = load_dataset(name)
     with _undone_on_failure(directory):
         scaffold.new(directory, template)
         for page in files if name != TEMPLATE_DATA else ():
-            text = _reworded(directory / page).replace("{outcome}", dataset.codebook.positive)
-            text = text.replace("{credit}", f"Data: {dataset.credit}")
+            text = _reworded(directory / page)
             if page == STUDY_FILE:
-                text = _with_table(text, f'[data]\ndataset = "{name}"\n\n')
+                text = _with_table(text, f'[data]\ndataset = "{name}"\n{_horizon(dataset)}\n')
             (directory / page).write_text(text, encoding="utf-8")
         notes = [_adopt(directory, supplied, [])] if supplied else []
         return [*notes, *fit_design(directory, dataset, progress)]
@@ -182,7 +198,7 @@ def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None
     for page in pages:
         text = _reworded(directory / page)
         if page == STUDY_FILE:
-            text = _with_data(text, name)
+            text = _with_data(text, name, drafted.dataset)
         (directory / page).write_text(text, encoding="utf-8")
     if not (directory / IGNORED).exists():
         (directory / IGNORED).write_text(
@@ -191,10 +207,19 @@ def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None
         )
 
 
-def _with_data(study: str, name: str) -> str:
+def _horizon(dataset: Dataset) -> str:
+    """Its line in the study file, if there is one."""
+    if dataset.follow_up is None:
+        return ""
+    number = repr(dataset.follow_up.horizon).removesuffix(".0")
+    return f"horizon = {number}  # The task asks whether the event happens by this time.\n"
+
+
+def _with_data(study: str, name: str, dataset: Dataset) -> str:
     table = (
         f"[data]\nfile = {tomlkit.string(name).as_string()}\n"
-        f'codebook = "{CODEBOOK}"  # Labels, units, groups and the name of the outcome.\n\n'
+        f'codebook = "{CODEBOOK}"  # Labels, units, groups and the name of the outcome.\n'
+        f"{_horizon(dataset)}\n"
     )
     return _with_table(study, table)
 

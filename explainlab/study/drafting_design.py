@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import tomlkit
+from numpy.typing import NDArray
 
 from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
@@ -60,8 +61,12 @@ def fit_design(directory: Path, dataset: Dataset | None, progress: Progress) -> 
 def _model(
     dataset: Dataset, settings: StudySettings, progress: Progress
 ) -> tuple[dict[str, Any], Source]:
-    outcome = dataset.outcome.to_numpy()[one_row_each(dataset.patients, settings.seed)]
-    counts = np.bincount(outcome, minlength=2)
+    counts = np.bincount(dataset.outcome.to_numpy()[_answered(dataset, settings)], minlength=2)
+    if dataset.follow_up and counts.min() < FEWEST:
+        raise UserError(
+            f"{counts[1]:,} patients had {dataset.codebook.positive}, and {counts[0]:,} are known "
+            f"not to have. Training needs {FEWEST} of each. Add patients, or change --horizon."
+        )
     if (fewest := int(counts.min())) < FEWEST:
         raise UserError(
             f"The table has {counts[1]:,} positive and {counts[0]:,} negative patients, counting "
@@ -70,6 +75,9 @@ def _model(
         )
     large = dataset.features.size > LARGE_CELLS
     folds = {"folds": 5} if large else {}
+    if dataset.follow_up:
+        trained = train(dataset, settings.model.model_copy(update=folds), settings.seed, progress)
+        return folds, Explainer.of_folds(dataset, trained, settings.explanation.scale)
     boosted = settings.model.kind == XGBOOST
     if large and settings.trial.task != "comprehension":
         part = _part_of(dataset, settings.seed)
@@ -113,8 +121,14 @@ def _first_that_trains(
     )
 
 
+def _answered(dataset: Dataset, settings: StudySettings) -> NDArray[np.intp]:
+    """One row for each patient whose outcome is known, as a build chooses them."""
+    known = np.flatnonzero(dataset.known)
+    return known[one_row_each(dataset.patients[known], settings.seed)]
+
+
 def _cases(source: Source, settings: StudySettings) -> dict[int, Case]:
-    rows = one_row_each(source.dataset.patients, settings.seed)
+    rows = _answered(source.dataset, settings)
     truths, risks = source.dataset.outcome.to_numpy()[rows], source.probability[rows]
     return {
         row: Case(truth=truth, prediction=int(risk >= THRESHOLD), probability=risk)

@@ -234,5 +234,8 @@ def _restore(directory: Path, bench: Workbench) -> "Source":
             f"scales or methods need. Build the study again: explainlab build {directory}"
         )
     from explainlab.explain.stored import restore
+    from explainlab.study.scans import thawed
 
-    return restore(bench.source, bench.codebook, partial(_asset, directory))
+    get = partial(_asset, directory)
+    scans = None if bench.scans is None else partial(thawed, directory, bench.scans, get)
+    return restore(bench.source, bench.codebook, get, scans)

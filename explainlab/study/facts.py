@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from explainlab.data.datasets import Dataset
 from explainlab.displays.registry import get_display
 from explainlab.explain.result import SHAP
+from explainlab.models.sampling import one_row_each
 from explainlab.study.orders import Cell
 from explainlab.study.settings import Condition, StudySettings
 from explainlab.study.workbench import Workbench
@@ -13,6 +15,7 @@ from explainlab.study.workbench import Workbench
 def facts(
     settings: StudySettings,
     bench: Workbench,
+    dataset: Dataset,
     cells: Sequence[Cell],
     questionnaires: Mapping[str, Mapping[str, Any]],
 ) -> dict[str, Any]:
@@ -21,9 +24,11 @@ def facts(
     return {
         "dataset": card.model_dump(include={"credit", "n", "positives", "outcome"})
         | card.model_dump(include={"rows"}, exclude_none=True),
+        **_follow_up(dataset, settings.seed),
         "model": {
             "name": card.model,
             **card.model_dump(include={"folds", "tuned", "parameters"}),
+            **card.model_dump(include={"recipe"}, exclude_defaults=True),
             **{name: [m.value, m.low, m.high] for name, m in metrics.items()},
         },
         "scale": bench.frame.scale,
@@ -43,6 +48,20 @@ def facts(
         "attention_checks": settings.checks.attention,
         "instruction_check": settings.checks.instructions is not None,
     }
+
+
+def _follow_up(dataset: Dataset, seed: int) -> dict[str, Any]:
+    follow_up, timing = dataset.follow_up, dataset.codebook.follow_up
+    if follow_up is None or timing is None:
+        return {}
+    rows = one_row_each(dataset.patients, seed)
+    counts = {
+        "within": timing.text(follow_up.horizon),
+        "patients": len(rows),
+        "events": int(follow_up.event[rows].sum()),
+        "censored_before": int((~follow_up.known[rows]).sum()),
+    }
+    return {"follow_up": timing.model_dump(include={"event", "unit", "horizon"}) | counts}
 
 
 def _method(condition: Condition) -> str | None:

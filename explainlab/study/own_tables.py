@@ -88,7 +88,8 @@ class OwnTables:
         truth = column_for(table, TRUTH)
         outcome = codebook.outcome.model_copy(update={"column": truth} if truth else {})
         shared = [(c, dataset.features[c.name]) for c in codebook.features if c.header in table]
-        shared += [(outcome, dataset.outcome)] if outcome.header in table else []
+        if outcome.header in table:
+            shared.append((outcome, _as_written(dataset, by_horizon=truth is not None)))
         for column, ours in shared:
             if (theirs := _coded(table, column)) is None:
                 continue
@@ -99,6 +100,13 @@ class OwnTables:
                 "is not what the data have for this patient. Put the rows in the data's order, "
                 'or number them from 1 in a column "case". If the values are recoded, drop them',
             )
+
+
+def _as_written(dataset: Dataset, *, by_horizon: bool) -> "pd.Series[float]":
+    """The data's own column holds the event at any time, and a truth that by the horizon."""
+    if dataset.follow_up and not by_horizon:
+        return pd.Series(dataset.follow_up.event, dtype=float)
+    return dataset.outcome.astype(float).where(dataset.known)
 
 
 def _coded(table: TextTable, column: Column) -> np.ndarray | None:

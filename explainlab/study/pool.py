@@ -24,7 +24,8 @@ class Pool:
     """Rows count from 1."""
 
     rows: list[int]
-    """The study's candidates, no two of one patient, and none that is shown beside another."""
+    """The study's candidates: each with a known outcome, no two of one patient, and none that is
+    shown beside another."""
     patients: list[Patient]
 
 
@@ -42,7 +43,8 @@ def pool_for(
     """
     truth, predicted = source.dataset.outcome.to_numpy(), source.probability >= THRESHOLD
     every = np.arange(len(truth)) if among is None else np.array(among) - 1
-    eligible = every[one_row_each(source.dataset.patients[every], seed)]
+    answered = every[source.dataset.known[every]]
+    eligible = answered[one_row_each(source.dataset.patients[answered], seed)]
     rows = sample(eligible, min(MAX_EXPLAINED, MAX_FINDINGS // max(source.table.shape[1], 1)), seed)
     for has in (0, 1):
         for says in (0, 1):
@@ -52,7 +54,7 @@ def pool_for(
     patients = [
         Patient(
             case=i + 1,
-            truth=int(truth[i]),
+            truth=source.dataset.truth(i),
             prediction=int(predicted[i]),
             probability=source.probability[i],
         )

@@ -93,6 +93,7 @@ class ClearCases:
         self.cases = {
             row: Case(truth=e.truth, prediction=e.prediction, probability=e.probability)
             for row, e in explained.items()
+            if e.truth is not None
         }
         self._clear = cache(lambda name, row: bool(ask(name, explained[row], frame, strings, rng)))
 

@@ -15,6 +15,7 @@ from pydantic import (
 
 from explainlab.analysis.plan.settings import Plan
 from explainlab.explain.result import Scale
+from explainlab.imaging.settings import ImagingSettings
 from explainlab.models.settings import ModelSettings
 from explainlab.study.focus.settings import FocusSettings
 
@@ -37,6 +38,8 @@ class DataSettings(Section, frozen=True):
     dataset: str = "heart"
     file: str | None = None
     """The user's own table, in place of a shipped data set."""
+    manifest: str | None = None
+    """A table of scans, masks and outcomes, whose radiomic features are the data."""
     codebook: str = "codebook.toml"
     horizon: float | None = Field(default=None, gt=0)
     """The time by which the task asks about an event, in the unit of the follow-up."""
@@ -179,6 +182,7 @@ class StudySettings(Section, frozen=True):
     plugins: list[str] = []
     """Python files in the study folder that register displays."""
     data: DataSettings = DataSettings()
+    imaging: ImagingSettings = ImagingSettings()
     model: ModelSettings = ModelSettings()
     explanation: ExplanationSettings = ExplanationSettings()
     design: DesignSettings = DesignSettings()

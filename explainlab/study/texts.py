@@ -16,6 +16,7 @@ from explainlab.data.datasets import load_dataset
 from explainlab.displays.words import WORDS
 from explainlab.errors import UserError, suggest
 from explainlab.placeholders import PLACEHOLDER, fill
+from explainlab.study import radiomics
 from explainlab.study.cohort import codebook_entries, study_codebook
 from explainlab.study.folder import STUDY_FILE, StudyFolder
 from explainlab.study.questionnaires.loading import builtin_strings
@@ -31,7 +32,9 @@ def markdown(folder: StudyFolder, name: str, settings: StudySettings) -> str:
     source, path = folder.text(name), folder.path / name
     if not source.strip():
         raise UserError(f"{path} is empty. Write the text in it.")
-    numbers = _numbers(settings) | _data_words(folder, settings)
+    numbers = _numbers(settings)
+    if set(PLACEHOLDER.findall(source)) - numbers.keys():
+        numbers |= _data_words(folder, settings)
     for word in set(PLACEHOLDER.findall(source)) - numbers.keys():
         if close := get_close_matches(word.lower(), numbers, n=1, cutoff=0.8):
             raise UserError(f"{path} has {{{word}}}. Did you mean {{{close[0]}}}?")
@@ -43,14 +46,17 @@ def markdown(folder: StudyFolder, name: str, settings: StudySettings) -> str:
 
 
 def _data_words(folder: StudyFolder, settings: StudySettings) -> dict[str, object]:
-    """What the codebook of the user's own table says, escaped so that it is no Markdown."""
-    if settings.data.file is None:
-        return {}
+    """What the codebook says, escaped so that it is no Markdown."""
     codebook = study_codebook(folder, settings)
-    words = {
-        "outcome": codebook.diagnosis or f"the outcome {codebook.positive}",
-        "credit": codebook_entries(folder, settings).credit,
-    }
+    words = {"outcome": codebook.diagnosis or f"the outcome {codebook.positive}"}
+    if settings.data.manifest:
+        words["credit"] = settings.imaging.credit
+    elif settings.data.file is None:
+        words["credit"] = f"Data: {load_dataset(settings.data.dataset).credit}"
+    else:
+        words["credit"] = codebook_entries(folder, settings).credit
+    if timing := codebook.follow_up:
+        words["horizon"] = timing.text(timing.horizon or 0)
     return {key: re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text) for key, text in words.items()}
 
 
@@ -85,9 +91,12 @@ def outcome_strings(codebook: Codebook) -> dict[str, str]:
         )
         for key, text in defaults.items()
     }
-    if not codebook.diagnosis:
-        neutral = Path(__file__).with_name("outcome_words.toml").read_text(encoding="utf-8")
-        worded |= {key: fill(text, **sides) for key, text in tomllib.loads(neutral).items()}
+    if codebook.follow_up or not codebook.diagnosis:
+        name = "event_words.toml" if codebook.follow_up else "outcome_words.toml"
+        other = Path(__file__).with_name(name).read_text(encoding="utf-8")
+        worded |= {key: fill(text, **sides) for key, text in tomllib.loads(other).items()}
+    if codebook.synthetic:
+        worded |= radiomics.SYNTHETIC_WORDS
     # Braces in a level's name must not pass for a placeholder.
     return {
         key: text if "{" in defaults[key] else text.replace("{", "(").replace("}", ")")

@@ -17,7 +17,7 @@ from explainlab.study.storage.database import Database
 
 class Patient(BaseModel, frozen=True):
     case: int
-    truth: int
+    truth: int | None
     prediction: int
     probability: float
 
@@ -34,6 +34,8 @@ class Workbench(BaseModel, frozen=True):
     source: str | None = None
     """The asset from which `explain.stored` restores the data and the models."""
     can_change: bool = False
+    scans: dict[int, str] | None = None
+    """If the features come from images: the assets that hold them, by row."""
 
     @property
     def rows(self) -> int:

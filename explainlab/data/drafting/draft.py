@@ -9,15 +9,17 @@ from explainlab.data import coding
 from explainlab.data.cells import TextTable, column_key, listing
 from explainlab.data.codebook_file import MAX_FEATURES, CodebookFile, Entry, Feature
 from explainlab.data.datasets import Dataset, load_dataset
-from explainlab.data.drafting import names, outcome, repeats, roles
+from explainlab.data.drafting import events, names, outcome, repeats, roles
 from explainlab.data.drafting.features import as_fitted, draft_feature, refuse_stray_text
 from explainlab.data.drafting.heart import Heart, recognise, uci_header
 from explainlab.data.drafting.leaks import gives_away
 from explainlab.data.drafting.profile import Profile
-from explainlab.data.own import coded_dataset, with_header
+from explainlab.data.own import coded_dataset, follow_up_times, with_header
+from explainlab.data.timing import Timing
 from explainlab.errors import UserError
 
 LEAK = "gives the outcome away almost perfectly"
+TIME_AGAIN = "the follow-up time over again"
 ASKED = "as you asked"
 
 
@@ -36,6 +38,10 @@ class Choices:
     """Whether a table with no features will do, as for ready-made images."""
     fitted: bool = False
     """Whether a model that was fitted elsewhere will read the table."""
+    time: str = ""
+    """The column of follow-up times. `outcome` then says whether each ended in the event."""
+    unit: str = ""
+    horizon: float | None = None
 
 
 @dataclass(frozen=True)
@@ -59,22 +65,27 @@ def draft(table: TextTable, choices: Choices) -> Draft:
     table = with_header(table, header)
     choices = _resolved(table, choices)
     column = Profile(table, choices.outcome)
-    heart = recognise(table, column)
+    heart = None if choices.time else recognise(table, column)
     entry, diagnosis = _outcome(column, choices, heart)
-    sorting = _sort_columns(table, choices, heart)
+    sorting, timing = _sort_columns(table, choices, heart), None
+    if choices.time:
+        time = Profile(table, choices.time)
+        timing = events.timing(time, entry, diagnosis, choices.unit, choices.horizon)
+        _drop_times(table, timing, sorting, choices.keep)
     _drop_leaks(table, entry, sorting, choices.keep)
     if len(sorting.features) > MAX_FEATURES or not (sorting.features or choices.featureless):
         raise UserError(_wrong_count(table, sorting))
     drafted = sorting.features if heart else names.grouped(sorting.features)
     public = heart is not None and heart.cleveland and len(heart.features) >= len(drafted)
     entries = CodebookFile(
-        diagnosis=diagnosis,
+        diagnosis="" if timing else diagnosis,
         credit=load_dataset().credit if public else "",
         public=public,
         sheet=choices.sheet,
         header=header,
         ids=tuple(choices.ids or repeats.patient_ids(sorting.ids)),
         outcome=entry,
+        follow_up=timing,
         features=tuple(names.distinctly_labelled(drafted)),
     )
     dataset = coded_dataset(table, entries)
@@ -99,16 +110,25 @@ def _resolved(table: TextTable, choices: Choices) -> Choices:
 
     lists = {key: list(map(header, getattr(choices, key))) for key in ("ids", "drop", "keep")}
     named = [header(choices.outcome), *(n for names in lists.values() for n in set(names))]
+    time = choices.time and header(choices.time)
+    named += [time] if time else []
     if twice := [name for name in named if named.count(name) > 1]:
         raise UserError(f"The column {twice[0]!r} is given two roles. Give it one.")
     return replace(
-        choices, outcome=named[0], ids=lists["ids"], drop=lists["drop"], keep=lists["keep"]
+        choices,
+        outcome=named[0],
+        time=time,
+        ids=lists["ids"],
+        drop=lists["drop"],
+        keep=lists["keep"],
     )
 
 
 def _outcome(column: Profile, choices: Choices, heart: Heart | None) -> tuple[Entry, str]:
     """The outcome's entry, and the diagnosis if it has a name."""
     diseased, diagnosis = heart and heart.diseased, " ".join(choices.diagnosis.split())
+    if choices.time:
+        return events.event_entry(column, choices.positive), diagnosis
     advice = ""
     if diseased:
         advice = (
@@ -141,7 +161,7 @@ def _sort_columns(table: TextTable, choices: Choices, heart: Heart | None) -> _S
         left=dict.fromkeys(choices.drop, ASKED) | dict.fromkeys(choices.ids, roles.ID)
     )
     for place, name in enumerate(table.cells.columns.tolist()):
-        if name == choices.outcome:
+        if name in (choices.outcome, choices.time):
             continue
         column = Profile(table, name)
         reason = roles.reason_to_leave(column, first=place == 0)
@@ -161,9 +181,20 @@ def _sort_columns(table: TextTable, choices: Choices, heart: Heart | None) -> _S
     return sorting
 
 
+def _drop_times(table: TextTable, timing: Timing, sorting: _Sorting, keep: Sequence[str]) -> None:
+    time = follow_up_times(table, timing)
+    for feature in list(sorting.features):
+        column = feature.as_column()
+        if column.header not in keep and events.repeats_time(coding.encode(table, column), time):
+            sorting.left[column.header] = TIME_AGAIN
+            sorting.features.remove(feature)
+
+
 def _drop_leaks(table: TextTable, entry: Entry, sorting: _Sorting, keep: Sequence[str]) -> None:
     truth = coding.encode(table, entry.as_column())
     known, count = ~np.isnan(truth), len(sorting.features)
+    if truth[known].all():
+        return
     leaks = [
         column.header
         for column in (feature.as_column() for feature in sorting.features)
@@ -190,14 +221,18 @@ def _wrong_count(table: TextTable, sorting: _Sorting) -> str:
 def _on_rows(table: TextTable, entries: CodebookFile, dataset: Dataset) -> Iterator[str]:
     rows, positives = len(dataset.outcome), int(dataset.outcome.sum())
     negative, positive = (" or ".join(entries.outcome.written[code]) for code in (0, 1))
-    yield (
-        f"Positive: {entries.outcome.name} = {positive} ({positives:,} of {rows:,} rows). "
-        f"Negative: {negative}. Displays speak of the risk of {dataset.codebook.positive}."
-    )
+    if entries.follow_up:
+        yield from events.notes(entries.outcome, dataset)
+    else:
+        yield (
+            f"Positive: {entries.outcome.name} = {positive} ({positives:,} of {rows:,} rows). "
+            f"Negative: {negative}. Displays speak of the risk of {dataset.codebook.positive}."
+        )
     if not table.headed:
         yield "The file has no header, so its first row is a patient."
     if unknown := len(table.cells) - rows:
-        yield f"Left out {unknown:,} row(s) with no outcome. Case numbers count the other rows."
+        lacking = "outcome or no time" if entries.follow_up else "outcome"
+        yield f"Left out {unknown:,} row(s) with no {lacking}. Case numbers count the other rows."
     if (patients := int(dataset.patients.max()) + 1) < rows:
         signs = [name for name in entries.ids if not table.text(name).is_unique]
         signs += ["findings"] * entries.link_duplicates

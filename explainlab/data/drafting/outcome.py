@@ -84,10 +84,10 @@ def chosen_positive(column: Profile, given: Sequence[str]) -> set[str]:
         elif values.keys() & parts and all(p in values or p.isdigit() for p in parts):
             chosen |= values.keys() & parts
         else:
-            raise UserError(f"{_holds(column)}, and never {text!r}. Give --positive one of those.")
+            raise UserError(f"{holds(column)}, and never {text!r}. Give --positive one of those.")
     if not chosen or chosen == values.keys():
         raise UserError(
-            f"{_holds(column)}, so {'every' if chosen else 'no'} patient would be positive. "
+            f"{holds(column)}, so {'every' if chosen else 'no'} patient would be positive. "
             "Give --positive some of those values, but not all."
         )
     return chosen
@@ -97,7 +97,7 @@ def ask(column: Profile, advice: str = "") -> UserError:
     if not advice and len(outcome_values(column)) > 2:
         advice = 'Give --positive every such value, with commas between, or a range such as ">0".'
     return UserError(
-        f"{_holds(column)}. It is not plain which means that the patient has the disease, or the "
+        f"{holds(column)}. It is not plain which means that the patient has the disease, or the "
         "event whose risk is predicted. "
         + (advice or "Look it up in the data's description, and give it as --positive VALUE.")
     )
@@ -123,7 +123,7 @@ def outcome_entry(column: Profile, positive: set[str]) -> Entry:
     )
 
 
-def _holds(column: Profile) -> str:
+def holds(column: Profile) -> str:
     counted = ", ".join(
         f"{spellings[0]} ({sum(column.counts[text] for text in spellings):,} rows)"
         for spellings in outcome_values(column).values()

@@ -28,9 +28,7 @@ def codebook_text(entries: CodebookFile, notes: Sequence[str]) -> str:
         "#",
         *(line for note in notes for line in _comment(note)),
         "",
-        '# What a positive patient has, as in "Does this patient have breast cancer?"',
-        "# While it is empty, questions and displays quote the outcome's levels.",
-        f"diagnosis = {_value(entries.diagnosis)}",
+        *_diagnosis(entries),
         f"credit = {_value(entries.credit)}  # Where the data come from, for the debrief.",
         "# true lets the public archive hold the stimuli, which show real patients' findings.",
         f"public = {_value(entries.public)}",
@@ -42,14 +40,36 @@ def codebook_text(entries: CodebookFile, notes: Sequence[str]) -> str:
         f"ids = {_value(entries.ids)}",
         f"link_duplicates = {_value(entries.link_duplicates)}",
         "",
-        "[outcome]  # Level 1 is positive: the model predicts its risk.",
-        *_entry(entries.outcome),
+        *_outcome(entries),
         "",
         GUIDE,
     ]
     for feature in entries.features:
         lines += ["", "[[features]]", *_entry(feature)]
     return "\n".join(lines) + "\n"
+
+
+def _diagnosis(entries: CodebookFile) -> Iterator[str]:
+    if entries.follow_up is None:
+        yield '# What a positive patient has, as in "Does this patient have breast cancer?"'
+        yield "# While it is empty, questions and displays quote the outcome's levels."
+        yield f"diagnosis = {_value(entries.diagnosis)}"
+
+
+def _outcome(entries: CodebookFile) -> list[str]:
+    if (timing := entries.follow_up) is None:
+        head = "[outcome]  # Level 1 is positive: the model predicts its risk."
+        return [head, *_entry(entries.outcome)]
+    return [
+        "[outcome]  # Level 1 is the event. Level 0 is censored: the follow-up ended without it.",
+        *_entry(entries.outcome),
+        "",
+        "[follow_up]  # The horizon is in the study file.",
+        f"name = {_value(timing.name)}  # The time to the event, or to the last contact.",
+        f'unit = {_value(timing.unit)}  # Such as "days", "months" or "years".',
+        f'event = {_value(timing.event)}  # As in "Do you expect a relapse within 2 years?"',
+        *([f"missing = {_value(timing.missing)}"] if timing.missing else []),
+    ]
 
 
 def _entry(entry: Entry) -> Iterator[str]:

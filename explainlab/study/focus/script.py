@@ -31,7 +31,8 @@ class Picture(BaseModel, frozen=True):
 
 class Patient(BaseModel, frozen=True):
     case: int
-    model_right: bool
+    model_right: bool | None
+    """None for a patient who was censored before the horizon."""
     pictures: dict[str, Picture]
     """By the variant's name."""
 

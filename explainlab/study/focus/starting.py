@@ -82,7 +82,7 @@ def _patient(easel: Easel, variants: list[Condition], case: int, images: builds.
         for name, drawing in drawings.items()
     }
     explained = drawings[variants[0].name].case
-    right = explained.prediction == explained.truth
+    right = None if explained.truth is None else explained.prediction == explained.truth
     return Patient(case=case, model_right=right, pictures=pictures)
 
 

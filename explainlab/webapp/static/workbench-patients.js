@@ -7,12 +7,16 @@ import { byId, count, on } from "./workbench-widgets.js";
 const FILTERS = ["model", "confidence", "among"];
 const BANDS = { low: [0.5, 0.7], middle: [0.7, 0.9], high: [0.9, Infinity] };
 
+// A patient who was censored before the horizon has no truth, so the model is neither right nor wrong.
+const verdictOn = (truth, prediction) => (truth === null ? "unknown" : truth === prediction ? "right" : "wrong");
+const TAGS = { right: ["model is right", "good"], wrong: ["model is wrong", "warn"], unknown: ["never a study case", ""] };
+
 export function matching({ model, confidence, among } = view) {
   const [least, most] = BANDS[confidence] ?? [0, Infinity];
   const shown = new Set(study.cases);
   return study.patients.filter(({ case: row, truth, prediction, probability }) => {
     const sureness = Math.max(probability, 1 - probability);
-    const verdict = truth === prediction ? "right" : "wrong";
+    const verdict = verdictOn(truth, prediction);
     return sureness >= least && sureness < most && (!model || model === verdict) && (!among || shown.has(row));
   }).map((patient) => patient.case);
 }
@@ -31,10 +35,11 @@ export function goTo(row) {
 export function showVerdict({ truth, probability, prediction, changed }) {
   const [risk, verdict] = [byId("risk"), byId("verdict")];
   const percent = (share) => `${(100 * share).toFixed(1)}%`;
-  write(byId("truth"), study.outcomes[truth]);
+  write(byId("truth"), truth === null ? "unknown: censored before the horizon" : study.outcomes[truth]);
   write(risk, changed ? `${percent(probability)} → ${percent(changed.probability)}` : percent(probability));
-  write(verdict, changed ? "what-if" : truth === prediction ? "model is right" : "model is wrong");
-  verdict.className = `tag ${changed ? "going" : truth === prediction ? "good" : "warn"}`;
+  const [words, tone] = changed ? ["what-if", "going"] : TAGS[verdictOn(truth, prediction)];
+  write(verdict, words);
+  verdict.className = `tag ${tone}`;
 }
 
 export function startPatients(step) {
