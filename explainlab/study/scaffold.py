@@ -1,7 +1,8 @@
 """Start a study folder from a template."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from explainlab.errors import UserError, suggest
@@ -32,3 +33,20 @@ def new(directory: Path, template: str) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     for name, path in files.items():
         shutil.copyfile(path, directory / name)
+
+
+@contextmanager
+def undone_on_failure(directory: Path) -> Iterator[None]:
+    """So that the corrected command can use the same folder. What was there before stays."""
+    before = set(directory.iterdir()) if directory.is_dir() else None
+    try:
+        yield
+    except BaseException as error:
+        if directory.is_dir():
+            for path in set(directory.iterdir()) - (before or set()):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if before is None:
+                directory.rmdir()
+        if isinstance(error, OSError):
+            raise UserError(f"{directory} cannot be written: {error.strerror}.") from None
+        raise
