@@ -37,6 +37,17 @@ class Hazards:
     def name(self) -> str:
         return KINDS[self.family].name
 
+    @property
+    def linear(self) -> bool:
+        return isinstance(self.core, np.ndarray)
+
+    def terms(self, matrix: ArrayLike) -> Floats:
+        """Each feature's part of a `linear` model's log hazard, as (rows, features)."""
+        parts = self.encode(matrix) * self.core
+        terms = np.zeros((len(self.preparation.fill), len(parts)))
+        np.add.at(terms, self.preparation.owners, parts.T)
+        return np.ascontiguousarray(terms.T)
+
     def encode(self, matrix: ArrayLike) -> Floats:
         """What the core receives."""
         return self.preparation(np.atleast_2d(np.asarray(matrix, dtype=float)))
@@ -57,10 +68,16 @@ class Hazards:
         return np.exp(exponent, out=exponent)
 
     def probability(self, matrix: ArrayLike) -> Floats:
-        return -np.expm1(-self._by_horizon(matrix))
+        return self.risk_of(self.log_hazard(matrix))
 
     def log_odds(self, matrix: ArrayLike) -> Floats:
-        hazard = self._by_horizon(matrix).clip(CERTAIN, -np.log(CERTAIN))
+        return self.log_odds_of(self.log_hazard(matrix))
+
+    def risk_of(self, log_hazard: Floats) -> Floats:
+        return -np.expm1(-self._by_horizon(log_hazard))
+
+    def log_odds_of(self, log_hazard: Floats) -> Floats:
+        hazard = self._by_horizon(log_hazard).clip(CERTAIN, -np.log(CERTAIN))
         return np.asarray(np.log(np.expm1(hazard)))
 
     def dump(self) -> bytes:
@@ -77,8 +94,8 @@ class Hazards:
         np.savez(file, allow_pickle=False, family=self.family, horizon=self.horizon, **arrays)
         return file.getvalue()
 
-    def _by_horizon(self, matrix: ArrayLike) -> Floats:
-        return np.exp(self.log_hazard(matrix)) * self.baseline(self.horizon)
+    def _by_horizon(self, log_hazard: Floats) -> Floats:
+        return np.exp(log_hazard.clip(-EXTREME, EXTREME)) * self.baseline(self.horizon)
 
 
 def scores(core: Floats | xgboost.Booster, inputs: Floats) -> Floats:
