@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from explainlab.data.timing import Timing
 from explainlab.models.kinds import Values
 
 SHAP = "interventional SHAP values"
@@ -39,6 +40,33 @@ class CalibrationBin(BaseModel, frozen=True):
     high: float
 
 
+class BrierCurve(BaseModel, frozen=True):
+    """The Brier score at each time, and that of giving everybody the Kaplan-Meier curve."""
+
+    times: tuple[float, ...]
+    model: tuple[float, ...]
+    reference: tuple[float, ...]
+
+
+class OverTime(BaseModel, frozen=True):
+    """Figures that allow for censoring, and so use all `n` patients."""
+
+    n: int
+    metrics: dict[str, Metric]
+    """concordance and brier, and for a model that gives curves integrated_brier."""
+    brier: BrierCurve | None
+    calibration: tuple[CalibrationBin, ...]
+    """What is observed is the Kaplan-Meier risk by the horizon, with Greenwood's interval."""
+
+
+class Followed(BaseModel, frozen=True):
+    timing: Timing
+    events: int
+    """At any time."""
+    unknown: int
+    """Patients censored before the horizon."""
+
+
 class Performance(BaseModel, frozen=True):
     n: int
     metrics: dict[str, Metric]
@@ -46,6 +74,8 @@ class Performance(BaseModel, frozen=True):
     confusion: Confusion
     roc: Roc
     calibration: tuple[CalibrationBin, ...]
+    over_time: OverTime | None = None
+    """For follow-up data, where the figures above cover only patients with a known outcome."""
 
 
 class ModelCard(BaseModel, frozen=True):
@@ -58,8 +88,11 @@ class ModelCard(BaseModel, frozen=True):
     rows: int | None = None
     """Set if the table has more rows than patients."""
     missing_cells: int
+    follow_up: Followed | None = None
     parameters: Values | None
     tuned: bool
+    recipe: str = ""
+    """How features and parameters were chosen within each fold, as a clause."""
     folds: int | None
     seed: int
     out_of_fold: Performance | None

@@ -17,7 +17,7 @@ from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.models.heads import BoosterHead, EstimatorHead, Floats, input_names
 from explainlab.models.inputs import Inputs, codes, positive_class
-from explainlab.models.model_files import best_of, booster_of, opened
+from explainlab.models.model_files import booster_of, opened, unpacked
 
 CHUNK_CELLS = 1_000_000
 
@@ -31,13 +31,12 @@ class Foreign:
         dataset: Dataset,
         positive: str | int | None = None,
         file: str = "the model",
+        model: Any = None,
     ) -> None:
+        """`model` is the content, if the caller has opened it already."""
         self._content, self._stated, self.dataset = content, positive, dataset
-        model = last = opened(content, file)
-        steps: list[Any] = []
-        while isinstance(last, Pipeline):
-            steps += [step for _, step in last.steps[:-1] if step not in (None, "passthrough")]
-            last = best_of(last.steps[-1][1])
+        model = opened(content, file) if model is None else model
+        steps, last = unpacked(model)
         self._steps = steps
         boosted = isinstance(last, xgboost.Booster | xgboost.XGBClassifier)
         self.head = BoosterHead(booster_of(last)) if boosted else EstimatorHead(last)
@@ -49,7 +48,7 @@ class Foreign:
             self.inputs = Inputs(dataset, input_names(steps[0]), width)
         else:
             self.inputs = Inputs(dataset, self.head.names, self.head.width)
-        with self._explained():
+        with explained(self.inputs):
             # A model that wraps its own preprocessing, or reads categories, takes the table whole.
             prepared = self._prepared(dataset.features.iloc[:100])
             self.numeric = boosted or (_is_numeric(prepared) and not _wraps_preprocessing(last))
@@ -62,7 +61,7 @@ class Foreign:
 
     def encode(self, matrix: ArrayLike) -> Floats:
         """What the last step receives. Only for a `numeric` model."""
-        with self._explained():
+        with explained(self.inputs):
             prepared = self._prepared(matrix)
             if isinstance(self.head, BoosterHead):
                 return _for_booster(prepared, self.head)
@@ -75,10 +74,7 @@ class Foreign:
         """What was assumed in matching the model to the table."""
         head, outcome = self.head, self.dataset.codebook.outcome
         notes = [f'The model\'s class {head.classes[head.positive]!r} is "{outcome.levels[1]}".']
-        if not self.inputs.named:
-            notes.append("The model names no columns, so it gets them in the codebook's order.")
-        if unused := self.inputs.unused:
-            notes.append(f"The model does not use: {listing(unused)}.")
+        notes += input_notes(self.inputs)
         if isinstance(head, BoosterHead) and head.rounds < head.grown:
             notes.append(f"Early stopping keeps {head.rounds} of the model's {head.grown} rounds.")
         if isinstance(head, BoosterHead) and head.categories:
@@ -89,36 +85,50 @@ class Foreign:
         rows = np.atleast_2d(np.asarray(matrix, dtype=float))
         size = max(CHUNK_CELLS // rows.shape[1], 1)
         prepare = self.encode if self.numeric else self._prepared
-        with self._explained():
+        with explained(self.inputs):
             parts = [predict(prepare(rows[at : at + size])) for at in range(0, len(rows), size)]
         return np.concatenate(parts)
 
     def _prepared(self, matrix: ArrayLike) -> Any:
-        # A ColumnTransformer can do without the columns that it drops, such as an id.
-        if self.inputs.absent and not self._steps:
-            raise ValueError("columns are missing")
-        table: Any = self.inputs.frame(matrix)
-        if not self.inputs.named and (self._steps or isinstance(self.head, EstimatorHead)):
-            table = table.to_numpy()
-        for step in self._steps:
-            table = step.transform(table)
-        return table
+        takes_arrays = bool(self._steps) or isinstance(self.head, EstimatorHead)
+        return fed(self.inputs, self._steps, matrix, takes_arrays)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, TypeError, KeyError, IndexError, AttributeError) as error:
-            if absent := self.inputs.absent:
-                raise UserError(
-                    f"the model needs {listing(absent)}, which the codebook does not list as "
-                    "features. Add them there (`new` does with --keep), or fit it without them."
-                ) from error
+
+def fed(inputs: Inputs, steps: list[Any], matrix: ArrayLike, takes_arrays: bool = True) -> Any:
+    """What the last step of a pipeline receives."""
+    # A ColumnTransformer can do without the columns that it drops, such as an id.
+    if inputs.absent and not steps:
+        raise ValueError("columns are missing")
+    table: Any = inputs.frame(matrix)
+    if not inputs.named and takes_arrays:
+        table = table.to_numpy()
+    for step in steps:
+        table = step.transform(table)
+    return table
+
+
+def input_notes(inputs: Inputs) -> Iterator[str]:
+    if not inputs.named:
+        yield "The model names no columns, so it gets them in the codebook's order."
+    if unused := inputs.unused:
+        yield f"The model does not use: {listing(unused)}."
+
+
+@contextmanager
+def explained(inputs: Inputs) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, KeyError, IndexError, AttributeError) as error:
+        if absent := inputs.absent:
             raise UserError(
-                f"the model cannot predict these patients ({str(error).splitlines()[0]}). It gets "
-                "the columns as the data file has them, with NaN for missing values. Put any "
-                "encoding, scaling and imputing into a Pipeline with it."
+                f"the model needs {listing(absent)}, which the codebook does not list as "
+                "features. Add them there (`new` does with --keep), or fit it without them."
             ) from error
+        raise UserError(
+            f"the model cannot predict these patients ({str(error).splitlines()[0]}). It gets "
+            "the columns as the data file has them, with NaN for missing values. Put any "
+            "encoding, scaling and imputing into a Pipeline with it."
+        ) from error
 
 
 def load(data: bytes, dataset: Dataset) -> Foreign:

@@ -7,10 +7,10 @@ from scipy.optimize import minimize
 
 from explainlab.data.datasets import Dataset
 from explainlab.data.follow_up import FollowUp
-from explainlab.models.boosting import _bins, _NamelessBooster, training_matrix
+from explainlab.models.boosting import _NamelessBooster, bins, training_matrix
 from explainlab.models.follow_up import Flags, Floats, baseline_hazard, nelson_aalen
 from explainlab.models.hazards import Hazards, scores
-from explainlab.models.preparation import Positions, Preparation, for_splits, for_sums
+from explainlab.models.preparation import Positions, for_splits, for_sums
 
 MAX_TIMES = 500
 """statsmodels walks the distinct event times one by one, so a Cox fit pools any beyond these."""
@@ -19,7 +19,7 @@ MAX_TIMES = 500
 def cox(dataset: Dataset, rows: Positions, kept: Positions, seed: int, penalty: float) -> Hazards:
     """Learns from these rows alone, the censored among them, and from the features `kept`."""
     table, followed = _sample(dataset, rows)
-    preparation = _only(for_sums(table, dataset.codebook), kept)
+    preparation = for_sums(table, dataset.codebook).only(kept)
     inputs = preparation(table)
     weights = _coefficients(inputs, followed, penalty)
     baseline = baseline_hazard(followed.time, followed.event, scores(weights, inputs))
@@ -33,13 +33,13 @@ def boosted(
     time, event = followed.time, followed.event
     # Events beyond those expected by each patient's time rank a category's levels fairly.
     excess: Any = event - nelson_aalen(time, event)(time)
-    preparation = _only(for_splits(table, excess, dataset.codebook), kept)
+    preparation = for_splits(table, excess, dataset.codebook).only(kept)
     inputs = preparation(table)
     # XGBoost reads a censoring from a label's sign, which a time of 0 lacks.
     order = np.unique(time, return_inverse=True)[1] + 1
     matrix = training_matrix(inputs, np.where(event, order, -order))
     fixed = {"objective": "survival:cox", "base_score": 1.0, "nthread": 1, "seed": seed}
-    fixed["max_bin"] = _bins(matrix.num_col())
+    fixed["max_bin"] = bins(matrix.num_col())
     rounds = int(parameters.pop("n_estimators"))
     trees = _NamelessBooster(parameters | fixed, [matrix])
     for iteration in range(rounds):
@@ -53,10 +53,6 @@ def _sample(dataset: Dataset, rows: Positions) -> tuple[Floats, FollowUp]:
     assert whole is not None
     followed = FollowUp(whole.time[rows], whole.event[rows], whole.horizon)
     return dataset.features.to_numpy(dtype=float)[rows], followed
-
-
-def _only(preparation: Preparation, kept: Positions) -> Preparation:
-    return preparation if len(kept) == len(preparation.fill) else preparation.only(kept)
 
 
 def _coefficients(inputs: Floats, followed: FollowUp, penalty: float) -> Floats:

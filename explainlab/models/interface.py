@@ -1,6 +1,7 @@
 """What the rest of explainlab asks of a model, whoever trained it."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -12,6 +13,8 @@ THRESHOLD = 0.5
 """A risk of this or more is a prediction of the outcome."""
 CERTAIN = 1e-6
 """A forest can be sure, and certainty has no log-odds, so risks stop this far from 0 and 1."""
+CODE = "curve_code"
+"""The `kind` of a model that is a Python file."""
 
 
 class Model(Protocol):
@@ -61,6 +64,8 @@ class ProportionalHazards(SurvivalModel, Protocol):
         """The cumulative hazard of a patient whose `log_hazard` is 0."""
 
 
-def load(kind: str, data: bytes, dataset: Dataset) -> Model:
-    model: Model = import_module(f"explainlab.models.{kind}").load(data, dataset)
+def load(kind: str, data: bytes, dataset: Dataset, folder: Path | None = None) -> Model:
+    """`folder` is the study's. A model that is code lives only there, never in what is stored."""
+    more = (folder,) if kind == CODE else ()
+    model: Model = import_module(f"explainlab.models.{kind}").load(data, dataset, *more)
     return model

@@ -37,19 +37,19 @@ def evaluate(outcome: ArrayLike, probability: ArrayLike) -> Performance:
     )
 
 
-def _wilson(count: int, total: int) -> tuple[float, float, float]:
+def wilson(count: int, total: int) -> tuple[float, float, float]:
     low, high = binomtest(count, total).proportion_ci(method="wilson")
     return count / total, float(low), float(high)
 
 
 def _proportion(label: str, count: int, total: int) -> Metric:
-    value, low, high = _wilson(count, total) if total else (None, None, None)
+    value, low, high = wilson(count, total) if total else (None, None, None)
     return Metric(label=label, value=value, low=low, high=high, method=WILSON)
 
 
 def _f1(hits: int, errors: int) -> Metric:
     """F1 = 2J / (1 + J) rises with the proportion J = TP / (TP + FP + FN), so J's limits map."""
-    value, low, high = (2 * j / (1 + j) for j in _wilson(hits, hits + errors))
+    value, low, high = (2 * j / (1 + j) for j in wilson(hits, hits + errors))
     return Metric(label="F1", value=value, low=low, high=high, method=f"Transformed {WILSON}")
 
 
@@ -70,9 +70,13 @@ def auroc_difference(outcome: ArrayLike, probability: ArrayLike, other: ArrayLik
 
 def brier(outcome: ArrayLike, probability: ArrayLike) -> Metric:
     errors = (np.asarray(probability, dtype=float) - np.asarray(outcome)) ** 2
+    return mean_error("Brier score", errors)
+
+
+def mean_error(label: str, errors: NDArray[np.float64]) -> Metric:
     mean, margin = float(errors.mean()), Z * float(errors.std(ddof=1) / np.sqrt(len(errors)))
     low, high = max(mean - margin, 0.0), min(mean + margin, 1.0)
-    return Metric(label="Brier score", value=mean, low=low, high=high, method="Normal")
+    return Metric(label=label, value=mean, low=low, high=high, method="Normal")
 
 
 def _shares(ill: NDArray[np.float64], well: NDArray[np.float64]) -> list[NDArray[np.float64]]:
@@ -90,14 +94,17 @@ def _delong(ill: NDArray[np.float64], well: NDArray[np.float64]) -> tuple[float,
     return float(ill.mean()), float(Z * np.sqrt(variance))
 
 
-def _calibration(truth: NDArray[np.int64], risk: NDArray[np.float64]) -> tuple[CalibrationBin, ...]:
+def risk_bins(risk: NDArray[np.float64]) -> list[NDArray[np.bool_]]:
     """Bins of about equal size, cut at quantiles so that equal risks stay together."""
     edges = np.quantile(risk, np.linspace(0, 1, CALIBRATION_BINS + 1))
     bin_of = np.searchsorted(edges[1:-1], risk)
+    return [bin_of == index for index in np.unique(bin_of)]
+
+
+def _calibration(truth: NDArray[np.int64], risk: NDArray[np.float64]) -> tuple[CalibrationBin, ...]:
     bins = []
-    for index in np.unique(bin_of):
-        inside = bin_of == index
+    for inside in risk_bins(risk):
         n, predicted = int(inside.sum()), float(risk[inside].mean())
-        observed, low, high = _wilson(int(truth[inside].sum()), n)
+        observed, low, high = wilson(int(truth[inside].sum()), n)
         bins.append(CalibrationBin(n=n, predicted=predicted, observed=observed, low=low, high=high))
     return tuple(bins)

@@ -9,6 +9,7 @@ import pandas as pd
 import xgboost
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from explainlab.errors import UserError
@@ -53,13 +54,27 @@ TRUSTED = frozenset(
         "sklearn.tree._tree.Tree",
         "sklearn.utils._bunch.Bunch",
         "sklearn.utils.validation.check_array",
+        # Opening these needs scikit-survival, which only a user who has fitted one installs.
+        "sksurv.ensemble.boosting.ComponentwiseGradientBoostingSurvivalAnalysis",
+        "sksurv.ensemble.boosting.GradientBoostingSurvivalAnalysis",
+        "sksurv.ensemble.boosting._ComponentwiseLeastSquares",
+        "sksurv.ensemble.forest.ExtraSurvivalTrees",
+        "sksurv.ensemble.forest.RandomSurvivalForest",
+        "sksurv.ensemble.survival_loss.CoxPH",
+        "sksurv.functions.StepFunction",
+        "sksurv.linear_model.coxnet.CoxnetSurvivalAnalysis",
+        "sksurv.linear_model.coxph.BreslowEstimator",
+        "sksurv.linear_model.coxph.CoxPHSurvivalAnalysis",
+        "sksurv.tree.tree.ExtraSurvivalTree",
+        "sksurv.tree.tree.SurvivalTree",
         "xgboost.core.Booster",
         "xgboost.sklearn.XGBClassifier",
     }
 )
 ELSEWHERE = (
     "Build the model from scikit-learn's and XGBoost's own parts, or give a table of its "
-    "predictions and attributions instead."
+    "predictions and attributions instead. Any survival model can come as a model.py that "
+    "defines survival(patients, times): see docs/survival-models.md."
 )
 
 
@@ -67,7 +82,7 @@ def saved(model: Any) -> tuple[str, bytes]:
     """A file name and its content. The caller's model stays as it is."""
     if not isinstance(model, xgboost.Booster):
         _check_fitted(model)
-        model = best_of(model)
+        model = _without_dummies(best_of(model))
     if isinstance(model, xgboost.Booster | xgboost.XGBClassifier):
         return "model.ubj", bytes(booster_of(model).save_raw("ubj"))
     import skops.io
@@ -101,9 +116,27 @@ def opened(content: bytes, name: str) -> Any:
     )
 
 
+def is_code(name: str) -> bool:
+    """A Python file, which like a plugin is run only from the study folder."""
+    return name.lower().endswith(".py")
+
+
 def best_of(model: Any) -> Any:
     """A search over parameters predicts with its winner."""
     return getattr(model, "best_estimator_", model)
+
+
+def unpacked(model: Any) -> tuple[list[Any], Any]:
+    """The steps that prepare the rows, and the one that predicts."""
+    steps: list[Any] = []
+    while isinstance(model, Pipeline):
+        steps += [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
+        model = best_of(model.steps[-1][1])
+    return steps, model
+
+
+def gives_curves(model: Any) -> bool:
+    return hasattr(unpacked(model)[1], "predict_survival_function")
 
 
 def booster_of(model: xgboost.Booster | xgboost.XGBClassifier) -> xgboost.Booster:
@@ -123,7 +156,7 @@ def _check_fitted(model: Any) -> None:
         check_is_fitted(model)
     except (NotFittedError, TypeError):
         raise UserError(f"The {kind} is not fitted. Call its fit method first.") from None
-    if not hasattr(model, "predict_proba"):
+    if not hasattr(model, "predict_proba") and not gives_curves(best_of(model)):
         raise UserError(
             f"The {kind} gives no probabilities. Use a classifier with predict_proba, or wrap "
             "this one in CalibratedClassifierCV."
@@ -147,11 +180,20 @@ def _from_skops(content: bytes, name: str) -> Any:
         return skops.io.loads(content, trusted=unknown)
     except UserError:
         raise
+    except ModuleNotFoundError as error:
+        raise UserError(f"{name} needs {error.name}. Install the library that fitted it.") from None
     except Exception as error:
         raise UserError(
             f"{name} cannot be opened ({type(error).__name__}: {error}). Save it again with "
             "skops.io.dump, under the version of scikit-learn that explainlab uses."
         ) from error
+
+
+def _without_dummies(model: Any) -> Any:
+    """skops cannot save scikit-survival's encoder, and the names of its columns say all it does."""
+    first = type(model[0]) if isinstance(model, Pipeline) else object
+    encodes = (first.__module__, first.__name__) == ("sksurv.preprocessing", "OneHotEncoder")
+    return model[1:] if encodes else model
 
 
 def _without_pandas(part: Any) -> Any:

@@ -21,7 +21,7 @@ from explainlab.explain.supplied import (
     read_predictions,
     supplied,
 )
-from explainlab.models.model_files import MAX_BYTES, opened, saved
+from explainlab.models.model_files import MAX_BYTES, is_code, opened, saved
 from explainlab.study.cohort import codebook_entries
 from explainlab.study.folder import STUDY_FILE, StudyFolder
 from explainlab.study.settings import StudySettings
@@ -74,7 +74,8 @@ def _copy_model(directory: Path, model: Any) -> str:
             name, content = f"model{path.suffix.lower()}", path.read_bytes()
         except OSError as error:
             raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-        opened(content, str(path))
+        if not is_code(name):
+            opened(content, str(path))
     else:
         name, content = saved(model)
         opened(content, "The model")

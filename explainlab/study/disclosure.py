@@ -19,7 +19,7 @@ def strangers(
     source: Source, rows: list[int], conditions: Iterable[Condition], seed: int
 ) -> list[int]:
     """Some of these rows (from 1), of which no condition shows one beside another."""
-    requests = _disclosing(conditions)
+    requests = disclosing(conditions)
     if not requests:
         return rows
     kept: dict[int, int] = {}
@@ -40,7 +40,7 @@ def explaining_shortage(conditions: Iterable[Condition]) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        for name in _disclosing(conditions).values():
+        for name in disclosing(conditions).values():
             raise UserError(
                 f'{error} A patient whose outcome "{name}" shows beside one case cannot be '
                 "another, so showing fewer patients leaves more cases."
@@ -48,7 +48,7 @@ def explaining_shortage(conditions: Iterable[Condition]) -> Iterator[None]:
         raise
 
 
-def _disclosing(conditions: Iterable[Condition]) -> dict[Request, str]:
+def disclosing(conditions: Iterable[Condition]) -> dict[Request, str]:
     """Each with the name of a condition that makes it."""
     found = {}
     for condition in conditions:

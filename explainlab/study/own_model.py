@@ -6,15 +6,19 @@ from scipy.special import logit
 from explainlab.data.datasets import Dataset
 from explainlab.displays.registry import get_display
 from explainlab.errors import UserError
-from explainlab.explain import pipelines
+from explainlab.explain import at_horizon, pipelines
+from explainlab.explain.agnostic import in_words
 from explainlab.explain.explainer import Explainer
 from explainlab.explain.given import Given
 from explainlab.explain.source import Source
 from explainlab.explain.supplied import by_feature, supplied
 from explainlab.models.card import ModelCard, supplied_card
+from explainlab.models.curve_code import CodeCurves
+from explainlab.models.curve_estimators import EstimatorCurves
 from explainlab.models.foreign import Foreign
 from explainlab.models.interface import CERTAIN
-from explainlab.models.model_files import MAX_BYTES
+from explainlab.models.model_files import MAX_BYTES, gives_curves, is_code, opened
+from explainlab.models.own_curves import OwnCurves
 from explainlab.progress import Progress
 from explainlab.study.adoption import adopt, cases_of
 from explainlab.study.folder import StudyFolder
@@ -36,14 +40,14 @@ def source(
 def _from_model(
     folder: StudyFolder, settings: StudySettings, dataset: Dataset
 ) -> tuple[Source, ModelCard]:
-    name, scale, stated = (
-        settings.model.file or "",
-        settings.explanation.scale,
-        settings.model.positive,
-    )
+    scale, stated = settings.explanation.scale, settings.model.positive
+    features = len(dataset.codebook.features)
     with folder.blaming("model", "file"):
-        model = Foreign(folder.file(name, MAX_BYTES).read_bytes(), dataset, stated, name)
-        size = pipelines.background_size(model, scale)
+        model = _opened(folder, settings, dataset)
+        if isinstance(model, Foreign):
+            size = pipelines.background_size(model, scale)
+        else:
+            size = at_horizon.background_size(model, features)
         explainer = Explainer.of_model(dataset, model, scale, settings.seed, size)
         if np.ptp(explainer.probability) == 0:
             raise UserError(
@@ -51,14 +55,31 @@ def _from_model(
                 "columns with these units and codes."
             )
         rows = explainer.background_rows
-        method = pipelines.method(model, scale, rows)
-        card = supplied_card(
-            dataset, model.name, explainer.probability, settings.seed, method, rows, model.notes()
-        )
-        if stated is None:
+        method = in_words(features, rows)
+        if isinstance(model, Foreign):
+            method = pipelines.method(model, scale, rows)
+        risk, seed = explainer.probability, settings.seed
+        card = supplied_card(dataset, model.name, risk, seed, method, rows, model.notes(), model)
+        if not isinstance(model, Foreign):
+            _refuse_inverted(card, dataset, "Check which outcome the model took as the event.")
+        elif stated is None:
             other = model.head.classes[1 - model.head.positive]
             _refuse_inverted(card, dataset, f'If so, add under [model]: positive = "{other}"')
     return explainer, card
+
+
+def _opened(folder: StudyFolder, settings: StudySettings, dataset: Dataset) -> Foreign | OwnCurves:
+    name, stated = settings.model.file or "", settings.model.positive
+    path, model = folder.file(name, MAX_BYTES), None
+    if not is_code(name):
+        model = opened(content := path.read_bytes(), name)
+        if not gives_curves(model):
+            return Foreign(content, dataset, stated, name, model)
+    if stated is not None:
+        raise UserError("a survival model has no classes. Remove positive under [model].")
+    if model is None:
+        return CodeCurves(folder.path, name, dataset)
+    return EstimatorCurves(content, dataset, model)
 
 
 def _from_table(
