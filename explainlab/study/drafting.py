@@ -2,8 +2,6 @@
 
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -62,7 +60,7 @@ def new(
         raise UserError("Name the column that the model predicts, with --outcome COLUMN.")
     name = "" if data is None else "data" + _suffix(data)
     scaffold.refuse_existing(directory, [*files, *([CODEBOOK] if name else [])])
-    with _undone_on_failure(directory):
+    with scaffold.undone_on_failure(directory):
         scaffold.new(directory, template)
         drafted = None
         if data is not None:
@@ -103,7 +101,7 @@ def _of_shipped(
     template = _template(template, dataset.follow_up is not None)
     files = scaffold.template_files(template)
     scaffold.refuse_existing(directory, list(files))
-    with _undone_on_failure(directory):
+    with scaffold.undone_on_failure(directory):
         scaffold.new(directory, template)
         for page in files if name != TEMPLATE_DATA else ():
             text = _reworded(directory / page)
@@ -142,23 +140,6 @@ def _adopt(directory: Path, supplied: dict[str, Any], notes: list[str]) -> str:
 
 def _suffix(data: Path | pd.DataFrame) -> str:
     return data.suffix.lower() if isinstance(data, Path) else ".parquet"
-
-
-@contextmanager
-def _undone_on_failure(directory: Path) -> Iterator[None]:
-    """So that the corrected command can use the same folder. What was there before stays."""
-    before = set(directory.iterdir()) if directory.is_dir() else None
-    try:
-        yield
-    except BaseException as error:
-        if directory.is_dir():
-            for path in set(directory.iterdir()) - (before or set()):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-            if before is None:
-                directory.rmdir()
-        if isinstance(error, OSError):
-            raise UserError(f"{directory} cannot be written: {error.strerror}.") from None
-        raise
 
 
 def _take_in(
