@@ -5,6 +5,7 @@ import io
 import zlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -76,9 +77,16 @@ def store(source: Source, put: Put) -> str:
 
 
 def restore(
-    key: str, codebook: Codebook, get: Get, scans: Callable[[NDArray[Any]], Any] | None = None
+    key: str,
+    codebook: Codebook,
+    get: Get,
+    scans: Callable[[NDArray[Any]], Any] | None = None,
+    folder: Path | None = None,
 ) -> Source:
-    """A model is read when a row first needs it. `scans` makes `Dataset.scans` from the table."""
+    """A model is read when a row first needs it. `scans` makes `Dataset.scans` from the table.
+
+    A model that is the user's own code is never stored, and is opened from the study's `folder`.
+    """
     manifest = _Manifest.model_validate_json(get(key))
     arrays = {name: _unpacked_array(get(key)) for name, key in manifest.arrays.items()}
     index = pd.RangeIndex(1, len(arrays["outcome"]) + 1, name="case")
@@ -97,7 +105,7 @@ def restore(
         return Given(*common, arrays["base"], arrays["contributions"])
 
     def model(fold: _StoredFold) -> interface.Model:
-        return interface.load(fold.kind, _unpacked(get(fold.model)), dataset)
+        return interface.load(fold.kind, _unpacked(get(fold.model)), dataset, folder)
 
     folds = [Fold(partial(model, fold), np.array(fold.background)) for fold in manifest.folds]
     return Explainer(*common, folds, arrays["fold_of"], manifest.seed)

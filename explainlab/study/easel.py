@@ -238,4 +238,4 @@ def _restore(directory: Path, bench: Workbench) -> "Source":
 
     get = partial(_asset, directory)
     scans = None if bench.scans is None else partial(thawed, directory, bench.scans, get)
-    return restore(bench.source, bench.codebook, get, scans)
+    return restore(bench.source, bench.codebook, get, scans, directory)
