@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-Facts = Mapping[str, Any]
+from explainlab.analysis.model_text import Facts, Sentence, model_sentences
+
 Factors = Mapping[str, Mapping[str, Facts]]
 """What each level of each between-subject factor sets."""
-Sentence = tuple[str, Mapping[str, object]]
-"""A format string with its verbs as [present|past], and the values, which are never parsed."""
 
 TENSES = re.compile(r"\[([^][|]*)\|([^][|]*)\]")
 SCALES = {"probability": "in percentage points of risk", "log-odds": "in log-odds"}
@@ -18,13 +17,9 @@ TASKS = {
     "probability": "[estimate|estimated] the probability of the diagnosis",
     "comprehension": "[answer|answered] a question about the display",
 }
-# The names that change within a sentence.
-MODELS = {
-    "Regularised logistic regression": "a logistic regression with a ridge penalty",
-    "MARS": "multivariate adaptive regression splines (MARS)",
-    "Decision tree": "a decision tree",
-    "Random forest": "a random forest",
-    "Neural network": "a neural network with one hidden layer",
+TIMED_TASKS = {
+    "choice": "[judge|judged] whether the event would happen by the horizon",
+    "probability": "[estimate|estimated] the probability of the event by the horizon",
 }
 METHODS = {
     "break-down": "Break Down attributions",
@@ -113,7 +108,13 @@ def _materials(facts: Facts) -> Iterator[Sentence]:
             "one patient, of whom one row [is|was] used for the cases and the figures.",
             data,
         )
-    yield from _model(facts["model"])
+    if follow_up := facts.get("follow_up"):
+        yield (
+            "Over the whole follow-up, {events:,} patients [have|had] the event ({event}). The "
+            "horizon [is|was] {within}.",
+            follow_up,
+        )
+    yield from model_sentences(facts["model"])
     yield from _explanations(facts)
 
 
@@ -125,9 +126,10 @@ def _explanations(facts: Facts) -> Iterator[Sentence]:
     method = facts.get("method", "interventional SHAP values")
     if method and (not others or used.keys() & ON_SHAP):
         subject = "The SHAP contributions" if others else "The explanations"
+        at = " by the horizon" * bool(facts.get("follow_up"))
         against = ", against a random sample of {background:,} rows" * bool(facts.get("background"))
         yield (
-            f"{subject} [are|were] {{method}}, {SCALES[facts['scale']]}{against}.",
+            f"{subject} [are|were] {{method}}, {SCALES[facts['scale']]}{at}{against}.",
             {**facts, "method": method},
         )
         if facts.get("top"):
@@ -143,36 +145,6 @@ def _explanations(facts: Facts) -> Iterator[Sentence]:
                 "absolute contribution among the patients explained.",
                 facts,
             )
-
-
-def _model(model: Facts) -> Iterator[Sentence]:
-    figures = (
-        "accuracy [is|was] {accuracy[0]:.1%} (95% CI {accuracy[1]:.1%} to {accuracy[2]:.1%}) and "
-        "the area under the ROC curve {auroc[0]:.2f} ({auroc[1]:.2f} to {auroc[2]:.2f})"
-    )
-    if not model["folds"]:
-        yield "The predictions [come|came] from a model trained elsewhere ({name}).", model
-        yield f"On these patients, {figures}.", model
-        yield "The model may have been trained on them, which would make both optimistic.", {}
-        return
-    tuning = "chosen by a grid search" if model["tuned"] else "fixed in advance"
-    if (name := model["name"]) == "XGBoost":
-        yield f"The prediction model [is|was] XGBoost, with its parameters {tuning}.", {}
-    else:
-        # Each of the other kinds is tuned within a fold, and so has no one set of parameters.
-        fixed = ", ".join(f"{key} = {value:g}" for key, value in model["parameters"].items())
-        tuning += " within each fold" if model["tuned"] else f" ({fixed})"
-        yield (
-            "The prediction model [is|was] {name}, with its parameters {tuning}. Missing values "
-            "[are|were] replaced by the training rows’ median or commonest level.",
-            {"name": MODELS.get(name, name), "tuning": tuning},
-        )
-    yield (
-        "Through {folds}-fold cross-validation, each case [is|was] predicted and explained by a "
-        "model that [has|had] not seen it.",
-        model,
-    )
-    yield f"Out of fold, {figures}.", model
 
 
 def _conditions(facts: Facts, between: Factors) -> Iterator[Sentence]:
@@ -200,6 +172,18 @@ def _cases(facts: Facts) -> Iterator[Sentence]:
         "wrong on {model_errors} of them.",
         {**facts, "cases": count(facts["trials_per_condition"], "case")},
     )
+    if unknown := (facts.get("follow_up") or {}).get("censored_before"):
+        yield (
+            "A patient censored before the horizon (n = {unknown:,}) [has|had] no known answer, "
+            "and [is|was] never a case.",
+            {"unknown": unknown},
+        )
+    if facts.get("listed_kept_out"):
+        yield (
+            "Patients whom a display [lists|listed] with their outcome [are|were] kept out of the "
+            "cases, so that no trial [gives|gave] away the answer to another.",
+            {},
+        )
     if within:
         yield (
             "The case sets [are|were] matched on true and false positives and negatives and on the "
@@ -250,7 +234,7 @@ def _levels(facts: Facts, between: Factors) -> Iterator[Sentence]:
 
 def _trial(facts: Facts) -> Iterator[Sentence]:
     task = "comprehension" if facts["task"] == "comprehension" else facts.get("response", "choice")
-    acts = [TASKS[task]]
+    acts = [((TASKS | TIMED_TASKS) if facts.get("follow_up") else TASKS)[task]]
     if facts.get("two_stage"):
         acts[0] += " (once before and once after seeing the model’s advice)"
     if facts.get("confidence"):

@@ -1,4 +1,4 @@
-"""The model card's ROC and calibration plots, and the plot that compares models."""
+"""The model card's ROC, calibration and Brier plots, and the plot that compares models."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,8 @@ from typing import Any
 import altair as alt
 
 from explainlab.charts import theme
+from explainlab.data.timing import Timing
+from explainlab.models.figures import BrierCurve
 
 SIDE = 270
 """The plotting area in pixels; with its axes a chart is about 340 square."""
@@ -37,9 +39,14 @@ def calibration_chart(
     low: Sequence[float] | None = None,
     high: Sequence[float] | None = None,
     note: str = "",
+    by: str = "",
 ) -> alt.LayerChart:
-    """One point for each bin, with its 95% interval if `low` and `high` are given."""
-    frame = _Frame("Predicted risk", "Patients with the outcome")
+    """One point for each bin, with its 95% interval if `low` and `high` are given.
+
+    `by` is the horizon in words, where what is observed is a Kaplan-Meier estimate.
+    """
+    titles = (f"Predicted risk by {by}", f"Kaplan-Meier risk by {by}")
+    frame = _Frame(*titles) if by else _Frame("Predicted risk", "Patients with the outcome")
     bins = frame.plot([{"x": x, "y": y} for x, y in zip(predicted, observed, strict=True)])
     layers, key = [frame.diagonal()], ["Dashed: perfect calibration"]
     if low is not None and high is not None:
@@ -51,6 +58,47 @@ def calibration_chart(
         bins.mark_circle(size=70, color=theme.LOWERS, opacity=1),
     ]
     return frame.chart(layers, key, note)
+
+
+def brier_chart(curve: BrierCurve, timing: Timing) -> alt.LayerChart:
+    """The model's error over time, below that of one curve for everybody if it is of any use."""
+    divisor, unit = timing.axis(curve.times[-1])
+    top = math.ceil(max(0.25, *curve.model, *curve.reference) * 20 + 0.5) / 20
+    x = alt.X(
+        "x:Q",
+        title=f"Time ({unit})" if unit else "Time",
+        scale=alt.Scale(domain=[0, curve.times[-1] / divisor], nice=False),
+        axis=alt.Axis(tickCount=5, labelFlush=False),
+    )
+    y = alt.Y(
+        "y:Q",
+        title="Brier score (lower is better)",
+        scale=alt.Scale(domain=[0, top], nice=False),
+        axis=alt.Axis(tickCount=6, format=".2f"),
+    )
+
+    def plot(times: Sequence[float], scores: Sequence[float]) -> alt.Chart:
+        rows = [
+            {"x": time / divisor, "y": score} for time, score in zip(times, scores, strict=True)
+        ]
+        return alt.Chart({"values": rows}).encode(x, y)
+
+    horizon = timing.horizon or 0
+    at = plot([horizon], [curve.model[curve.times.index(horizon)]])
+    layers = [
+        plot(curve.times, curve.reference).mark_line(color=theme.RULE, strokeDash=[4, 4]),
+        plot(curve.times, curve.model).mark_line(color=theme.LOWERS, strokeWidth=2),
+        at.mark_circle(size=90, color=theme.INK, opacity=1),
+    ]
+    # The curves may run through any corner, so the key stands below.
+    key = [
+        f"Solid: the model. Dot: {timing.text(horizon)}.",
+        "Dashed: one Kaplan-Meier curve for all.",
+    ]
+    title = alt.Title(
+        key, orient="bottom", fontSize=12, fontWeight="normal", color=theme.MUTED, frame="group"
+    )
+    return alt.LayerChart(layer=layers, width=SIDE, height=SIDE - 34, title=title)
 
 
 def comparison_chart(rows: Sequence[dict[str, Any]]) -> alt.HConcatChart:

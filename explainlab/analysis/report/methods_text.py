@@ -23,6 +23,10 @@ DESIGNS = {
 SOFTWARE = {
     "explainlab": "explainlab",
     "xgboost": "XGBoost",
+    "lightgbm": "LightGBM",
+    "statsmodels": "statsmodels",
+    "optuna": "Optuna",
+    "pictologics": "pictologics",
     "shap": "shap",
     "sklearn": "scikit-learn",
 }
@@ -153,8 +157,11 @@ def _software(results: Results) -> str:
     build = last_taken(results.data.study)
     versions = build.get("versions", {})
     model = (build.get("facts") or {}).get("model", {})
-    if model.get("name", "XGBoost") != "XGBoost":
+    if model.get("name", "XGBoost") not in ("XGBoost", "Boosted survival trees"):
         versions = {key: version for key, version in versions.items() if key != "xgboost"}
+    if "concordance" in model:
+        # explainlab works out a survival model's Shapley values itself.
+        versions = {key: version for key, version in versions.items() if key != "shap"}
     if not model.get("folds", True):
         # Other software, or other versions of ours, made the researchers' own model.
         versions = {key: version for key, version in versions.items() if key == "explainlab"}

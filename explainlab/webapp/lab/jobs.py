@@ -29,24 +29,12 @@ def build(directory: Path, amend: str | None) -> None:
 
 
 def model_card(directory: Path, build_id: int) -> dict[str, Any]:
-    from explainlab.charts.render import to_svg
-    from explainlab.displays.performance import calibration_chart, roc_chart
+    from explainlab.webapp.lab.card_plots import plots
 
     card = _workbench(directory, build_id).card
-    shown = card.shown
-    value = {name: metric.value or 0 for name, metric in shown.metrics.items()}
-    threshold = (1 - value["specificity"], value["sensitivity"])
-    roc = roc_chart(shown.roc.fpr, shown.roc.tpr, threshold, f"AUROC {value['auroc']:.2f}")
-    bins = [(b.predicted, b.observed, b.low, b.high) for b in shown.calibration]
-    predicted, observed, low, high = zip(*bins, strict=True)
-    pairs = "; ".join(f"{b[0]:.0%} predicted, {b[1]:.0%} observed" for b in bins)
-    return {
-        "card": card.model_dump(),
-        "roc": to_svg(roc, "ROC curve", f"The area under the curve is {value['auroc']:.2f}."),
-        "calibration": to_svg(
-            calibration_chart(predicted, observed, low, high), "Calibration plot", pairs
-        ),
-    }
+    timing = card.follow_up and card.follow_up.timing
+    horizon = timing.text(timing.horizon or 0) if timing else ""
+    return {"card": card.model_dump(), "horizon": horizon, **plots(card, horizon)}
 
 
 def compare_kinds(directory: Path, build_id: int) -> dict[str, Any]:
