@@ -17,14 +17,20 @@ class ImagingSettings(BaseModel, frozen=True, extra="forbid", strict=True, allow
     """The outcome that the model predicts, where it is not 1, yes or true."""
     diagnosis: str = ""
     """What a positive patient has, as in "Does this patient have ...?"."""
+    credit: str = ""
+    """Where the scans come from."""
+    public: bool = False
+    """Whether the scans may be published, in the archive's stimuli."""
+    synthetic: bool = False
+    """Whether the scans are generated. Every display then says so."""
     spacing: Annotated[float, Field(ge=0.1, le=10)] | Literal["native"] = 1.0
     """The side of a voxel after resampling, in millimetres."""
     normalise: Literal["auto", "zscore", "none"] = "auto"
-    """`auto` leaves CT as it is, since Hounsfield units are calibrated."""
+    """`auto` leaves a sequence named CT, PET, SUV or ADC as it is, since it is calibrated."""
     align: Literal["header", "rigid"] = "header"
     """`rigid` also corrects for the patient's movement between sequences."""
-    label: int | None = Field(default=None, ge=1)
-    """The value that marks the region, where a mask marks several."""
+    labels: list[int] | None = Field(default=None, min_length=1)
+    """The values that make up the region, where a mask marks several."""
     threshold: list[float] | None = Field(default=None, min_length=2, max_length=2)
     """The least and greatest intensity of a region grown from a seed, before normalising."""
     reach: float = Field(default=60.0, ge=5, le=300)

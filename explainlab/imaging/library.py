@@ -1,0 +1,19 @@
+"""Loading pictologics, which reads the image files and measures the features."""
+
+import os
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from explainlab.errors import UserError
+
+
+def pictologics(part: str) -> Any:
+    if find_spec("pictologics") is None:
+        raise UserError(
+            "Reading scans needs the imaging extra, on Python 3.12 or newer. "
+            'Run: pip install "explainlab[imaging]"'
+        )
+    # Or the import spends minutes compiling routines that we never call.
+    os.environ.setdefault("PICTOLOGICS_DISABLE_WARMUP", "1")
+    return import_module(f"pictologics.{part}")
