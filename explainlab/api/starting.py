@@ -51,10 +51,11 @@ def new(
     if template == "imaging":
         from explainlab.study import drafting_scans
 
-        unused = {"outcome": outcome, "positive": values, "id": linked, "drop": dropped}
-        unused |= {"keep": kept, "sheet": sheet, "model": model, "predictions": predictions}
-        unused |= {"time": time, "unit": unit, "horizon": horizon}
-        for note in drafting_scans.new(Path(directory), data, diagnosis, unused, progress):
+        unused: dict[str, object] = {"time": time, "unit": unit, "horizon": horizon, "id": linked}
+        unused |= {"drop": dropped, "keep": kept, "sheet": sheet}
+        unused |= {"model": model, "predictions": predictions}
+        outcomes = {"outcome": _texts(outcome), "positive": values, "diagnosis": [diagnosis]}
+        for note in drafting_scans.new(Path(directory), data, outcomes, unused, progress):
             say(note)
         return Path(directory)
     described = any([outcome, time, unit, horizon is not None, diagnosis, sheet, *lists])

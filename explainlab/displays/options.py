@@ -72,6 +72,11 @@ class ListOptions(FormOptions):
     """For forms whose findings can be ordered and grouped."""
 
     sort: Sort = Field(default="size", title="Sort", description="The order within a group.")
+    grouping: Literal["image", "filter", "family"] | None = Field(
+        default=None,
+        title="Grouping of radiomics",
+        description="For features of scans: what takes the place of the assessment groups.",
+    )
     groups: dict[Name, tuple[str, ...]] | None = Field(
         default=None,
         title="Groups",
@@ -134,6 +139,8 @@ def needs(options: FormOptions) -> Request:
 
 def prepare(case: Explanation, options: FormOptions) -> Explanation:
     """The case under the options' labels and groups. Doing it twice changes nothing more."""
+    if isinstance(options, ListOptions) and options.grouping:
+        case = _regrouped(case, options.grouping)
     groups = (options.groups if isinstance(options, ListOptions) else None) or {}
     if not groups and not options.labels:
         return case
@@ -150,6 +157,21 @@ def prepare(case: Explanation, options: FormOptions) -> Explanation:
         )
     order = tuple(dict.fromkeys([*groups, *case.groups]))
     return case.model_copy(update={"contributions": tuple(findings), "groups": order})
+
+
+def _regrouped(case: Explanation, grouping: str) -> Explanation:
+    homes = [dict(finding.groupings).get(grouping, "") for finding in case.contributions]
+    if not all(homes):
+        raise UserError(
+            f"Only the features of scans can be grouped by {grouping}. "
+            "Remove the option 'grouping'."
+        )
+    findings = tuple(
+        finding.model_copy(update={"group": home})
+        for finding, home in zip(case.contributions, homes, strict=True)
+    )
+    order = tuple(dict.fromkeys(homes))
+    return case.model_copy(update={"contributions": findings, "groups": order})
 
 
 def _check_features(option: str, names: Iterable[str], case: Explanation) -> None:

@@ -32,8 +32,8 @@ IDENTIFYING = frozenset(
     | {"started_at", "last_answer_at", "answered_at"}
 )
 WITHHELD = (
-    "The stimuli are left out too: they show the findings of patients whose data are not public. "
-    "`stimuli.csv` still names each by its hash."
+    "The stimuli are left out too: they show findings or scans of patients whose data are not "
+    "public. `stimuli.csv` still names each by its hash."
 )
 
 
@@ -116,11 +116,13 @@ def _drop_identifiers(table: Path) -> None:
 
 
 def _private_tables(every: list[Build]) -> set[str]:
-    """The hashes of the users' tables that their latest codebook does not call public."""
+    """The hashes of users' tables and manifests that their latest build does not call public."""
     public = {}
     for build in every:
         data = build.protocol.settings.get("data", {})
-        if data.get("file"):
+        if data.get("manifest"):
+            public[build.files[data["manifest"]]] = build.protocol.settings["imaging"]["public"]
+        elif data.get("file"):
             codebook = tomllib.loads(build.files[data["codebook"]])
             public[build.files[data["file"]]] = codebook.get("public") is True
     return {table for table, released in public.items() if not released}
@@ -151,7 +153,7 @@ def _write_builds(
 
 def _named_files(build: Build) -> list[str | None]:
     data, model = (build.protocol.settings.get(table, {}) for table in ("data", "model"))
-    return [data.get("file"), model.get("file"), model.get("predictions")]
+    return [data.get("file"), data.get("manifest"), model.get("file"), model.get("predictions")]
 
 
 def _stimuli(build: Build) -> Iterator[dict[str, Any]]:

@@ -1,0 +1,46 @@
+"""A study's patients from a manifest of scans. Nothing of imaging loads until one is named."""
+
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from explainlab.data.codebook import Codebook
+from explainlab.data.datasets import Dataset
+from explainlab.errors import UserError
+from explainlab.progress import Progress
+from explainlab.study.folder import StudyFolder
+from explainlab.study.settings import StudySettings
+
+if TYPE_CHECKING:
+    from explainlab.imaging.manifest import Manifest
+
+CACHE = ".radiomics-cache"
+SYNTHETIC_WORDS = {"display.table": "Synthetic patient", "display.title": "Synthetic patient"}
+
+# One build asks for the codebook several times.
+_MANIFESTS: "WeakKeyDictionary[StudyFolder, Manifest]" = WeakKeyDictionary()
+
+
+def codebook(folder: StudyFolder, settings: StudySettings) -> Codebook:
+    """It opens no image."""
+    from explainlab.imaging.cohort import imaging_codebook
+
+    return imaging_codebook(_manifest(folder, settings), settings.imaging)
+
+
+def dataset(folder: StudyFolder, settings: StudySettings, progress: Progress) -> Dataset:
+    from explainlab.imaging.cohort import imaging_dataset
+
+    manifest = _manifest(folder, settings)
+    return imaging_dataset(manifest, settings.imaging, folder.path / CACHE, progress)
+
+
+def _manifest(folder: StudyFolder, settings: StudySettings) -> "Manifest":
+    from explainlab.imaging.manifest import read_manifest
+
+    if folder not in _MANIFESTS:
+        with folder.blaming("data", "manifest"):
+            for key in sorted(settings.data.model_fields_set & {"dataset", "file", "horizon"}):
+                raise UserError(f"it cannot be combined with {key}. Remove one of the two.")
+            path = folder.file(settings.data.manifest or "")
+        _MANIFESTS[folder] = read_manifest(path, settings.imaging)
+    return _MANIFESTS[folder]
