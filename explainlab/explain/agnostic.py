@@ -65,9 +65,9 @@ class Shapley:
         self._owners = np.arange(background.shape[1]) if owners is None else owners
         self._players = players or int(self._owners.max()) + 1
         self._starts = predict(background)
-        self.exact = is_exact(self._players, len(background))
-        if not self.exact:
-            pairs = max(SAMPLED // (2 * self._players * len(background)), 1)
+        pairs = self._pairs()
+        self.exact = not pairs
+        if pairs:
             plain = np.tile(np.arange(self._players, dtype=np.int32), (pairs * len(background), 1))
             orders = np.random.default_rng(seed).permuted(plain, axis=1)
             # A walk and its reverse together are exact for interactions of two players.
@@ -79,18 +79,26 @@ class Shapley:
         one = self._enumerated if self.exact else self._sampled
         return np.array([one(case) for case in cases]).reshape(len(cases), self._players)
 
+    def _pairs(self) -> int:
+        """Of walks from each background row, or 0 to try every coalition."""
+        players, rows = self._players, len(self._background)
+        return 0 if is_exact(players, rows) else max(SAMPLED // (2 * players * rows), 1)
+
     def _enumerated(self, case: Floats) -> Floats:
         players, rows = self._players, len(self._background)
         coalitions = np.arange(2**players)
         members = (coalitions[:, None] >> np.arange(players) & 1).astype(bool)
-        columns = members[:, self._owners]
+        columns, shape = members[:, self._owners], self._starts.shape[1:]
 
         def mixed(part: NDArray[np.intp]) -> Floats:
-            return np.where(columns[part // rows], case, self._background[part % rows])
+            return np.where(columns[part, None], case, self._background).reshape(-1, len(case))
 
-        worth = self._in_chunks(mixed, len(members) * rows).reshape(-1, rows).mean(axis=1)
+        def means(matrix: Floats) -> Floats:
+            return np.asarray(self._predict(matrix), float).reshape(-1, rows, *shape).mean(axis=1)
+
+        worth = predicted(means, len(members), mixed, self._background.size + self._starts.size)
         weights = np.array([1 / (players * comb(players - 1, size)) for size in range(players)])
-        values = np.empty(players)
+        values = np.empty((players, *shape))
         for player in range(players):
             without = coalitions[~members[:, player]]
             gains = worth[without | 1 << player] - worth[without]
@@ -98,7 +106,11 @@ class Shapley:
         return values
 
     def _sampled(self, case: Floats) -> Floats:
-        """Walk from each background row to the case, one player at a time."""
+        _, players, gains = self._walked(case)
+        return np.bincount(players, gains, self._players) / len(self._orders)
+
+    def _walked(self, case: Floats) -> tuple[NDArray[np.intp], NDArray[np.int32], Floats]:
+        """From each background row to the case: every step's walk, player and gain."""
         background = self._background
         rows, columns = np.nonzero(differing(background, case))
         differs = np.zeros((len(background), self._players), dtype=bool)
@@ -110,14 +122,11 @@ class Shapley:
             entered = self._entry[walks[part]] <= steps[part, None]
             return np.where(entered, case, background[self._origins[walks[part]]])
 
-        after = self._in_chunks(mixed, len(walks))
-        first = np.diff(walks, prepend=-1) != 0
-        before = np.where(first, self._starts[self._origins[walks]], np.roll(after, 1))
-        gains = np.bincount(self._orders[walks, steps], after - before, self._players)
-        return gains / len(self._orders)
-
-    def _in_chunks(self, mixed: Callable[[NDArray[np.intp]], Floats], count: int) -> Floats:
-        return predicted(self._predict, count, mixed, len(self._owners))
+        after = predicted(self._predict, len(walks), mixed, len(self._owners))
+        after = after.reshape(len(walks), *self._starts.shape[1:])
+        first, before = np.diff(walks, prepend=-1) != 0, np.roll(after, 1, axis=0)
+        before[first] = self._starts[self._origins[walks[first]]]
+        return walks, self._orders[walks, steps], after - before
 
 
 class SumShapley(Shapley):

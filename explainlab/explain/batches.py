@@ -15,10 +15,16 @@ Predict = Callable[[Floats], Floats]
 def predicted(
     predict: Predict, count: int, make: Callable[[NDArray[np.intp]], Floats], width: int
 ) -> Floats:
-    """Outputs for rows 0 to `count - 1`. `make(numbers)` builds some, `width` columns wide."""
+    """Outputs for rows 0 to `count - 1`. `make(numbers)` builds some, `width` columns wide.
+
+    An output is a number or a curve.
+    """
     size = max(CHUNK_CELLS // max(width, 1), 1)
-    outputs = np.empty(count)
+    outputs: Floats = np.empty(0)
     for start in range(0, count, size):
         stop = min(start + size, count)
-        outputs[start:stop] = predict(make(np.arange(start, stop)))
+        found = predict(make(np.arange(start, stop)))
+        if not start:
+            outputs = np.empty((count, *np.shape(found)[1:]))
+        outputs[start:stop] = found
     return outputs

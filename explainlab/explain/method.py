@@ -38,6 +38,9 @@ class Method:
     A study keeps those patients out of its trials.
     """
 
+    template: Literal["survival", "imaging"] | None = None
+    """The template whose kind of data it needs. None if any table will do."""
+
     def check_kind(self, family: str | None) -> None:
         if self.kinds is not None and family not in self.kinds:
             needed = " or ".join(f'"{kind}"' for kind in self.kinds)

@@ -1,4 +1,7 @@
-"""How a model's output follows one or two columns: the arithmetic, on any model and matrix."""
+"""How a model's output follows one or two columns: the arithmetic, on any model and matrix.
+
+For `curves` and `dependence` an output may itself be a curve over time, as a last axis.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,12 +22,12 @@ OUTPUTS_HELD = 500_000
 
 def curves(predict: Predict, matrix: Floats, grids: Grids) -> dict[int, Floats]:
     """Ceteris paribus: for each column, the output of every row (down) at every value (across)."""
-    return _by_column(_under(predict, matrix, *_one_at_a_time(grids)), grids)
+    return _by_column(_under(predict, matrix, *_one_at_a_time(grids)), grids, axis=1)
 
 
 def dependence(parts: Parts, grids: Grids) -> dict[int, Floats]:
     """Partial dependence: the mean of `curves`, without holding them all."""
-    return _by_column(_mean_under(parts, *_one_at_a_time(grids)), grids)
+    return _by_column(_mean_under(parts, *_one_at_a_time(grids)), grids, axis=0)
 
 
 def surface(parts: Parts, grids: Grids) -> Floats:
@@ -93,17 +96,19 @@ def _one_at_a_time(grids: Grids) -> tuple[Indices, Floats]:
     return columns[:, None], np.concatenate(list(grids.values()))[:, None]
 
 
-def _by_column(outputs: Floats, grids: Grids) -> dict[int, Floats]:
+def _by_column(outputs: Floats, grids: Grids, axis: int) -> dict[int, Floats]:
     ends = np.cumsum([len(grid) for grid in grids.values()])
-    return dict(zip(grids, np.split(outputs, ends[:-1], axis=-1), strict=True))
+    return dict(zip(grids, np.split(outputs, ends[:-1], axis=axis), strict=True))
 
 
 def _mean_under(parts: Parts, columns: Indices, values: Floats) -> Floats:
-    total, size = np.zeros(len(values)), max(OUTPUTS_HELD // len(values), 1)
-    for predict, rows in parts:
-        for start in range(0, len(rows), size):
-            total += _under(predict, rows[start : start + size], columns, values).sum(axis=0)
-    return total / sum(len(rows) for _, rows in parts)
+    size = max(OUTPUTS_HELD // len(values), 1)
+    total = sum(
+        _under(predict, rows[start : start + size], columns, values).sum(axis=0)
+        for predict, rows in parts
+        for start in range(0, len(rows), size)
+    )
+    return np.asarray(total / sum(len(rows) for _, rows in parts))
 
 
 def _under(predict: Predict, matrix: Floats, columns: Indices, values: Floats) -> Floats:
@@ -116,7 +121,7 @@ def _under(predict: Predict, matrix: Floats, columns: Indices, values: Floats) -
         return made
 
     outputs = predicted(predict, len(matrix) * len(values), make, matrix.shape[1])
-    return outputs.reshape(len(matrix), len(values))
+    return outputs.reshape(len(matrix), len(values), *outputs.shape[1:])
 
 
 def _recorded(parts: Parts, position: int) -> Parts:

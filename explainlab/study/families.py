@@ -7,13 +7,17 @@ from explainlab.errors import UserError
 from explainlab.explain.method import get_method
 from explainlab.explain.result import SHAP
 
-CONTRIBUTIONS, PATIENT, COHORT, INSIDES, BASELINES = FAMILIES = (
+CONTRIBUTIONS, PATIENT, COHORT, INSIDES, OVER_TIME, IMAGES, BASELINES = FAMILIES = (
     "What each finding contributes",
     "What if the patient were different",
     "Across the cohort",
     "Inside one kind of model",
+    "Over time, in a study with follow-up",
+    "On the scan, in a study with images",
     "Without an explanation",
 )
+TEMPLATES = {OVER_TIME: "survival", IMAGES: "imaging"}
+"""The families that need more than a table, and the template that has it."""
 
 
 class Member(NamedTuple):
@@ -41,6 +45,9 @@ def _place(display: Display[Any]) -> tuple[str, tuple[str, ...]]:
     except UserError:
         # A user's display may have an option without a default. Its pane says so.
         return CONTRIBUTIONS, ()
+    for family, template in TEMPLATES.items():
+        if method.template == template:
+            return family, method.kinds or ()
     if method.kinds:
         return INSIDES, method.kinds
     if method.scope == "cohort":

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from explainlab.data.codebook import Column
 from explainlab.errors import UserError, suggest
@@ -22,7 +22,7 @@ MAX_FEATURES = 40
 """Of a wider table, only this many are shuffled: those with the largest SHAP values."""
 
 Indices = NDArray[np.intp]
-Loss = Callable[[NDArray[np.bool_], Floats], float]
+Loss = Callable[[NDArray[np.bool_], Floats], float | Floats]
 
 
 class Part(NamedTuple):
@@ -53,29 +53,32 @@ LOSSES: dict[str, Loss] = {"auc": one_minus_auc, "brier": brier}
 def permutation_losses(
     predict: Predict | Sequence[Part],
     matrix: Floats,
-    outcome: Indices,
+    outcome: ArrayLike,
     rng: np.random.Generator,
     repeats: int = 10,
     features: Sequence[int] | None = None,
     loss: Loss = one_minus_auc,
-) -> tuple[float, Floats]:
-    """The loss as it is, and its rise with a row for each feature and a column for each shuffle."""
+) -> tuple[float | Floats, Floats]:
+    """The loss as it is, and its rise with a row for each feature and a column for each shuffle.
+
+    Where predictions and losses are curves over time, that is a last axis.
+    """
     parts = [Part(predict, np.arange(len(matrix)))] if callable(predict) else predict
-    ill, risks = np.asarray(outcome) == 1, np.empty(len(matrix))
-    matrix = np.ascontiguousarray(matrix)
-    for part in parts:
-        risks[part.rows] = part.predict(matrix[part.rows])
+    ill, matrix = np.asarray(outcome) == 1, np.ascontiguousarray(matrix)
+    found = np.concatenate([part.predict(matrix[part.rows]) for part in parts], dtype=float)
+    risks = found[np.argsort(np.concatenate([part.rows for part in parts]))]
     # All features share the shuffles, so that one's result does not depend on the others.
     donors = np.array([rng.permutation(len(matrix)) for _ in range(repeats)]).T
     losses = []
     for feature in range(matrix.shape[1]) if features is None else features:
-        shuffled = np.empty((repeats, len(matrix)))
+        shuffled = np.empty((repeats, *risks.shape))
         distinct = np.unique(matrix[:, feature], return_inverse=True)
         for part in parts:
-            shuffled[:, part.rows] = _shuffled(part, matrix, risks, feature, distinct, donors).T
+            own = _shuffled(part, matrix, risks, feature, distinct, donors)
+            shuffled[:, part.rows] = own.swapaxes(0, 1)
         losses.append([loss(ill, each) for each in shuffled])
     intact = loss(ill, risks)
-    return intact, np.array(losses).reshape(-1, repeats) - intact
+    return intact, np.array(losses).reshape(-1, repeats, *risks.shape[1:]) - intact
 
 
 def _shuffled(
@@ -96,6 +99,8 @@ def _shuffled(
     pairs, back = np.unique((rows[:, None] * len(values) + given)[new], return_inverse=True)
     changed, chosen = np.divmod(pairs, len(values))
     found = np.repeat(risks[rows, None], donors.shape[1], axis=1)
+    if not new.any():
+        return found
     if len(rows) < subforest.WORTH_IT or (varying := part.varying(feature)) is None:
         found[new] = _with(part.predict, matrix, changed, feature, values[chosen])[back]
     else:
@@ -120,20 +125,25 @@ def _alike(model: Model, columns: Sequence[Column], feature: int, values: Floats
     return None if columns[feature].levels else plateaus_of(model, feature, values)
 
 
+def screened(cohort: Cohort) -> Sequence[int]:
+    """The features that are shuffled."""
+    count = cohort.table.shape[1]
+    return explained(cohort).largest(MAX_FEATURES) if count > MAX_FEATURES else range(count)
+
+
 def compute(cohort: Cohort, loss: str = "auc", repeats: int = 10, patients: int = 1000) -> Table:
     if loss not in LOSSES:
         raise UserError(f'There is no loss "{loss}". {suggest(loss, LOSSES)}')
     require_count("repeats", repeats, 2)
     require_count("patients", patients, 2)
-    parts, columns = cohort.parts(patients), cohort.codebook.features
+    parts, columns = cohort.parts(patients, known=True), cohort.codebook.features
     rows = np.sort(np.concatenate([part.rows for part in parts]))
     if len(np.unique(outcome := cohort.outcome[rows])) < 2:
         raise UserError(
             f"The {len(rows)} patients sampled for importance all have the same outcome. "
             'Raise the option "patients".'
         )
-    wide = len(columns) > MAX_FEATURES
-    features = explained(cohort).largest(MAX_FEATURES) if wide else range(len(columns))
+    features = screened(cohort)
     own = [
         Part(
             model.probability,
