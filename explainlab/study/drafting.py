@@ -37,6 +37,11 @@ REWORDING = {
     r"a heart-disease model": "a clinical risk model",
     r"Diagnosing heart disease": "Making clinical judgments",
 }
+FORESEEING = {
+    r"they have (?=\*\*\{outcome)": "you expect ",
+    r"has \{outcome\}": "will have {outcome}",
+}
+"""And then, for an event that lies ahead."""
 
 
 def new(
@@ -104,7 +109,7 @@ def _of_shipped(
     with scaffold.undone_on_failure(directory):
         scaffold.new(directory, template)
         for page in files if name != TEMPLATE_DATA else ():
-            text = _reworded(directory / page)
+            text = _reworded(directory / page, dataset)
             if page == STUDY_FILE:
                 text = _with_table(text, f'[data]\ndataset = "{name}"\n{_horizon(dataset)}\n')
             (directory / page).write_text(text, encoding="utf-8")
@@ -112,9 +117,9 @@ def _of_shipped(
         return [*notes, *fit_design(directory, dataset, progress)]
 
 
-def _reworded(page: Path) -> str:
+def _reworded(page: Path, dataset: Dataset) -> str:
     text = page.read_text(encoding="utf-8")
-    for pattern, words in REWORDING.items():
+    for pattern, words in (REWORDING | (FORESEEING if dataset.follow_up else {})).items():
         text = re.sub(pattern, words, text)
     return text
 
@@ -177,7 +182,7 @@ def _storable(frame: pd.DataFrame) -> pd.DataFrame:
 def _write(directory: Path, pages: list[str], name: str, drafted: Draft) -> None:
     (directory / CODEBOOK).write_text(codebook_text(drafted.entries, drafted.notes), "utf-8")
     for page in pages:
-        text = _reworded(directory / page)
+        text = _reworded(directory / page, drafted.dataset)
         if page == STUDY_FILE:
             text = _with_data(text, name, drafted.dataset)
         (directory / page).write_text(text, encoding="utf-8")
