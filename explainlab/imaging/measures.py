@@ -73,7 +73,7 @@ MEASURES: dict[str, dict[str, str]] = {
         "run_entropy": "HJ9O",
     },
     "glszm": {
-        "small_zone_emphasis": "5QRC",
+        "small_zone_emphasis": "P001",
         "large_zone_emphasis": "48P8",
         "low_grey_emphasis": "XMSY",
         "high_grey_emphasis": "5GN9",
