@@ -1,7 +1,7 @@
 """Do a study's slow work once, and freeze the result."""
 
 import random
-from importlib import import_module
+from importlib import import_module, metadata
 from typing import Any
 
 from explainlab.data.datasets import Dataset
@@ -14,6 +14,8 @@ from explainlab.explain.shapley import approach
 from explainlab.explain.source import Source
 from explainlab.explain.stored import store
 from explainlab.models.card import ModelCard, model_card
+from explainlab.models.kinds import KINDS
+from explainlab.models.settings import BAYES
 from explainlab.models.training import train
 from explainlab.progress import Progress
 from explainlab.study import plugins, scans, texts
@@ -74,7 +76,7 @@ def freeze(
         settings=_recorded(settings),
         plan=settings.plan.model_dump(mode="json") if settings.plan else None,
         facts=facts(settings, bench, source.dataset, cells, pages.questionnaires),
-        versions={name: import_module(name).__version__ for name in LIBRARIES},
+        versions=_versions(settings, source),
         conditions=conditions,
         cases=chosen.cases,
         case_sets=chosen.case_sets,
@@ -93,6 +95,16 @@ def freeze(
         workbench=_stored(easel.bench, source, chosen, trials.assets),
     )
     return protocol, trials.assets
+
+
+def _versions(settings: StudySettings, source: Source) -> dict[str, str]:
+    """Of the usual libraries, and of the optional ones that this study used."""
+    model = settings.model
+    kind = None if model.supplied else KINDS.get(getattr(source.model_for(0), "family", ""))
+    modules = [*LIBRARIES, *(kind.extra[:1] if kind and kind.extra else ())]
+    packages = ["optuna"] * (model.tune == BAYES) + ["pictologics"] * bool(settings.data.manifest)
+    found = {name: getattr(import_module(name), "__version__", "") for name in modules}
+    return found | {name: metadata.version(name) for name in packages}
 
 
 def _recorded(settings: StudySettings) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from explainlab.data.datasets import Dataset
 from explainlab.displays.registry import get_display
 from explainlab.explain.result import SHAP
 from explainlab.models.sampling import one_row_each
+from explainlab.study.disclosure import disclosing
 from explainlab.study.orders import Cell
 from explainlab.study.settings import Condition, StudySettings
 from explainlab.study.workbench import Workbench
@@ -21,6 +22,8 @@ def facts(
 ) -> dict[str, Any]:
     card, design = bench.card, settings.design
     metrics = {name: card.shown.metrics[name] for name in ("accuracy", "auroc")}
+    if timed := card.shown.over_time:
+        metrics |= {name: timed.metrics[name] for name in ("concordance", "brier")}
     return {
         "dataset": card.model_dump(include={"credit", "n", "positives", "outcome"})
         | card.model_dump(include={"rows"}, exclude_none=True),
@@ -38,6 +41,7 @@ def facts(
         "tabled": len(bench.frame.selection) or None,
         "conditions": {c.name: _summary(c) for c in design.conditions},
         "methods": {c.name: _method(c) for c in design.conditions},
+        **({"listed_kept_out": True} if disclosing(design.conditions) else {}),
         "assignment": design.assignment,
         "orders": len({tuple(condition for condition, _ in cell) for cell in cells}),
         "cells": len(cells),
