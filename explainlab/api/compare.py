@@ -21,11 +21,15 @@ def compare_models(
     out: str | Path | Sequence[str | Path] = (),
     kinds: str | Sequence[str] = (),
     progress: Progress = quietly,
+    *,
+    selections: str | Sequence[str] = (),
+    trials: int | None = None,
 ) -> Comparison:
     """Train each kind of model on the study's folds. The study need not be built.
 
     `out` saves the table (.csv, .json) or the plot (.svg, .png, .pdf, .html), or several files.
-    `kinds` names those to compare; by default, all.
+    `kinds` names those to compare; by default, all. Each is trained with each of `selections`
+    ("none", "lasso", "forest"), and with `trials` it is tuned by a Bayesian search of that length.
     """
     from explainlab.study.folder import STUDY_FILE, StudyFolder
     from explainlab.study.settings import StudySettings
@@ -41,8 +45,9 @@ def compare_models(
     from explainlab.study.kinds import save
 
     named = [kinds] if isinstance(kinds, str) else kinds
+    ways = [selections] if isinstance(selections, str) else selections
     dataset = study_dataset(folder, settings, {})
-    comparison = compare(dataset, settings.model, settings.seed, named, progress)
+    comparison = compare(dataset, settings.model, settings.seed, named, progress, ways, trials)
     for path in paths:
         save(comparison, path)
     return comparison

@@ -1,5 +1,6 @@
 """SHAP values for the kinds of model that explainlab trains beside XGBoost."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,7 @@ def background_size(model: Learned, scale: Scale) -> int:
         return int(np.clip(rows, MIN_FOREST_BACKGROUND, MAX_BACKGROUND))
     if type(model.core) is Linear:
         return MAX_BACKGROUND
-    return affordable_rows(len(model.dataset.codebook.features), MAX_BACKGROUND)
+    return affordable_rows(len(model.preparation.features), MAX_BACKGROUND)
 
 
 def method(model: Learned, scale: Scale, background_rows: int) -> str:
@@ -37,18 +38,25 @@ def method(model: Learned, scale: Scale, background_rows: int) -> str:
     exact = Woods if scale == "probability" else Linear
     if type(model.core) is exact:
         return SHAP
-    return in_words(len(model.dataset.codebook.features), background_rows)
+    return in_words(len(model.preparation.features), background_rows)
 
 
 class LearnedShap:
-    """Exact for trees on the risk and for logistic regression on the log-odds."""
+    """Exact for trees on the risk and for logistic regression on the log-odds.
+
+    A feature that the model does not read gets 0, and costs nothing.
+    """
 
     def __init__(self, model: Learned, background: Floats, scale: Scale) -> None:
+        self._read = model.preparation.features
+        model = replace(model, preparation=model.preparation.packed())
+        background = background.take(self._read, axis=1)
         self._model, self._background, self._on_risk = model, background, scale == "probability"
         self._predict = model.probability if self._on_risk else model.log_odds
         self._mean = self._predict(background).mean()
 
     def __call__(self, cases: Floats) -> Attribution:
+        spread, cases = np.zeros(cases.shape), cases.take(self._read, axis=1)
         output, core = self._predict(cases), self._model.core
         unsummed: list[int] = []
         if type(core) is Linear:
@@ -60,8 +68,9 @@ class LearnedShap:
                 values[unsummed] = self._any.values(cases[unsummed])
         else:
             values = self._any.values(cases)
+        spread[:, self._read] = values
         # The base takes up the rounding, so that the sum is exactly what the model said.
-        return Attribution(output - values.sum(axis=1), values, output, tuple(unsummed))
+        return Attribution(output - values.sum(axis=1), spread, output, tuple(unsummed))
 
     def _of_sum(self, core: Linear, cases: Floats) -> Floats:
         terms = self._terms(core, cases)

@@ -42,7 +42,8 @@ def splits_of(model: Model) -> Floats | None:
         return _boosted_splits(model.booster)
     if isinstance(model, Learned) and isinstance(core := model.core, Woods):
         inner = core.left != LEAF
-        return np.array([core.input[inner], np.nextafter(core.single[inner], np.float32("inf"))])
+        features = model.preparation.owners[core.input[inner]]
+        return np.array([features, np.nextafter(core.single[inner], np.float32("inf"))])
     return None
 
 

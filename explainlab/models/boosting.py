@@ -1,5 +1,7 @@
 """Fit one XGBoost model, exactly as XGBClassifier would but without its cost per call."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -37,6 +39,9 @@ class Boosted:
         """A line of JSON for the categories, then XGBoost's own format."""
         return _ENCODING.dump_json(self.encode) + b"\n" + bytes(self.booster.save_raw("ubj"))
 
+    def widened(self, columns: NDArray[np.intp], width: int) -> "Boosted":
+        return Boosted(widened(self.booster, columns, width)) if len(columns) < width else self
+
     def depth(self) -> int:
         """The depth that the deepest tree really reached."""
         # The text dump indents a node by one tab for each level.
@@ -55,23 +60,40 @@ class _NamelessBooster(xgboost.Booster):
 def training_matrix(features: ArrayLike, outcome: ArrayLike) -> xgboost.QuantileDMatrix:
     """Binned cases, which any number of fits in one thread can share."""
     table = np.asarray(features)
-    bins = _bins(table.shape[1])
-    return xgboost.QuantileDMatrix(table, np.asarray(outcome), nthread=1, max_bin=bins)
+    return xgboost.QuantileDMatrix(
+        table, np.asarray(outcome), nthread=1, max_bin=bins(table.shape[1])
+    )
 
 
-def _bins(features: int) -> int:
+def bins(features: int) -> int:
     """A split scans every bin of every feature, which is nearly all the work on a wide table."""
     return WIDE_BINS if features > WIDE else 256
 
 
 def fit(matrix: xgboost.QuantileDMatrix, parameters: Parameters, seed: int) -> Boosted:
+    given = parameters.model_dump(exclude={"n_estimators"}) | {"objective": "binary:logistic"}
+    return Boosted(grow(matrix, given, parameters.n_estimators, seed))
+
+
+def grow(
+    matrix: xgboost.QuantileDMatrix, parameters: Mapping[str, object], rounds: int, seed: int
+) -> xgboost.Booster:
     # One thread keeps the sums, and so the trees, the same on any number of cores.
-    fixed = {"objective": "binary:logistic", "nthread": 1, "seed": seed}
-    fixed["max_bin"] = _bins(matrix.num_col())
-    booster = _NamelessBooster(parameters.model_dump(exclude={"n_estimators"}) | fixed, [matrix])
-    for iteration in range(parameters.n_estimators):
+    fixed = {"nthread": 1, "seed": seed, "max_bin": bins(matrix.num_col())}
+    booster = _NamelessBooster({**parameters, **fixed}, [matrix])
+    for iteration in range(rounds):
         booster.update(matrix, iteration)
-    return Boosted(booster)
+    return booster
+
+
+def widened(booster: xgboost.Booster, columns: NDArray[np.intp], width: int) -> xgboost.Booster:
+    """The same trees for rows of `width` values, of which they were grown on those at `columns`."""
+    whole = json.loads(booster.save_raw("json"))
+    whole["learner"]["learner_model_param"]["num_feature"] = str(width)
+    for tree in whole["learner"]["gradient_booster"]["model"]["trees"]:
+        tree["tree_param"]["num_feature"] = str(width)
+        tree["split_indices"] = columns[tree["split_indices"]].tolist()
+    return xgboost.Booster({"nthread": 1}, model_file=bytearray(json.dumps(whole).encode()))
 
 
 def load(data: bytes, dataset: Dataset) -> Boosted:

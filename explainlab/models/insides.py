@@ -143,7 +143,7 @@ class Weights:
 
 @lru_cache(REMEMBERED)
 def terms(model: Model) -> Terms:
-    inside = opened(model, "logistic", "mars")
+    inside = opened(model, "logistic", "elastic", "mars")
     core, sums = inside.core, defaultdict[tuple[Factor, ...], float](float)
     for coefficient, pieces in zip(core.coefficients.tolist(), core.products(), strict=True):
         for parts in product(*(_parts(inside.readings[piece[0]], piece) for piece in pieces)):

@@ -2,22 +2,31 @@
 
 A kind is an entry of `KINDS` and the function that it names, which takes a `learned.Sample` and
 the kind's parameters and returns a `learned.Core`. Preparing the rows, tuning, saving, the study
-file's checks and the comparison all follow from the entry.
+file's checks and the comparison all follow from the entry. Boosted trees name no function:
+`fitting.py` knows them.
 """
 
+import math
 from collections.abc import Mapping
 
 from explainlab.models.knobs import Kind, Knob, Values
 from explainlab.models.survival_kinds import SURVIVAL_KINDS
 
-__all__ = ["KINDS", "XGBOOST", "Kind", "Knob", "Values"]
+__all__ = ["KINDS", "LIGHTGBM", "SELECTIONS", "XGBOOST", "Kind", "Knob", "Values"]
 
-XGBOOST = "xgboost"
+XGBOOST, LIGHTGBM = "xgboost", "lightgbm"
+SELECTIONS = {"none": "no selection", "lasso": "LASSO", "forest": "random forest"}
+"""The ways to select features, with their names for readers."""
 
 
 def _ridge(features: int) -> float:
     """A prior under which the log-odds spread by about 2, however many features share that."""
     return max(features / 4, 1.0)
+
+
+def _sparse(features: int) -> float:
+    """The strongest of many useless features grows with the logarithm of their number."""
+    return max(round(math.log(features), 1), 1.0)
 
 
 _PENALTIES = (0.1, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0)
@@ -29,6 +38,14 @@ KINDS: Mapping[str, Kind] = {
         "Regularised logistic regression",
         "linear.logistic",
         {"penalty": Knob(_ridge, 0.001, 100_000, _PENALTIES)},
+    ),
+    "elastic": Kind(
+        "Elastic net",
+        "elastic.net",
+        {
+            "penalty": Knob(_sparse, 0.001, 100_000, (0.3, 1.0, 3.0, 10.0, 30.0), (0.3, 100.0)),
+            "l1_ratio": Knob(0.5, 0.01, 1, (0.1, 0.5, 0.9), (0.05, 1.0)),
+        },
     ),
     "mars": Kind(
         "MARS",
@@ -56,9 +73,24 @@ KINDS: Mapping[str, Kind] = {
         {
             "n_estimators": Knob(100, 1, 2000),
             "max_depth": Knob(6, 1, 12, (3, 6, 9)),
-            "min_samples_leaf": Knob(3, 1, 10_000),
+            "min_samples_leaf": Knob(3, 1, 10_000, span=(1, 10)),
         },
         splits=True,
+    ),
+    # Its own defaults suit many thousands of rows: on 100 patients they allow hardly a split.
+    LIGHTGBM: Kind(
+        "LightGBM",
+        knobs={
+            "n_estimators": Knob(100, 1, 2000),
+            "learning_rate": Knob(0.05, 0.001, 1, (0.02, 0.05, 0.15), (0.01, 0.3)),
+            "num_leaves": Knob(7, 2, 128, (3, 7, 15), (2, 31)),
+            "min_child_samples": Knob(5, 1, 10_000, span=(3, 30)),
+            "subsample": Knob(0.8, 0.1, 1, span=(0.5, 1.0)),
+            "colsample_bytree": Knob(0.6, 0.01, 1, span=(0.2, 1.0)),
+            "reg_lambda": Knob(1.0, 0.0, 1000, span=(0.1, 30.0)),
+        },
+        splits=True,
+        extra=("lightgbm", "imaging"),
     ),
     "network": Kind(
         "Neural network",

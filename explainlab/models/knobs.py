@@ -9,6 +9,13 @@ from explainlab.errors import UserError
 Values = dict[str, int | float]
 
 
+def require(what: str, module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise UserError(
+            f'{what} needs a library that is not installed. Run: pip install "explainlab[{extra}]"'
+        )
+
+
 @dataclass(frozen=True)
 class Knob:
     """A parameter. It is a whole number if `low` is one."""
@@ -24,7 +31,9 @@ class Knob:
 
     @property
     def searched(self) -> tuple[float, ...]:
-        return self.span or ((min(self.grid), max(self.grid)) if self.grid else ())
+        """The span, as whole numbers only if the parameter is one."""
+        ends = self.span or ((min(self.grid), max(self.grid)) if self.grid else ())
+        return tuple(map(type(self.low), ends))
 
     def checked(self, name: str, value: object) -> int | float:
         whole = isinstance(self.low, int)
@@ -55,11 +64,8 @@ class Kind:
         return self.extra is None or find_spec(self.extra[0]) is not None
 
     def require(self) -> None:
-        if self.extra and not self.installed:
-            raise UserError(
-                f"{self.name} needs a library that is not installed. "
-                f'Run: pip install "explainlab[{self.extra[1]}]"'
-            )
+        if self.extra:
+            require(self.name, *self.extra)
 
     def defaults(self, features: int) -> Values:
         return {

@@ -1,4 +1,4 @@
-"""A model of any kind but XGBoost: a preparation of the rows, and a core of plain arrays.
+"""A model of any kind but boosted trees: a preparation of the rows, and a core of plain arrays.
 
 scikit-learn and mars-earth fit the core. Predicting from its arrays spares their checks on every
 call, and a saved model depends on no version of either.
@@ -6,6 +6,7 @@ call, and a saved model depends on no version of either.
 
 import io
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib import import_module
@@ -46,6 +47,10 @@ class Core(ABC):
 
     def log_odds(self, inputs: Floats) -> Floats:
         return np.asarray(logit(self.probability(inputs).clip(CERTAIN, 1 - CERTAIN)))
+
+    def pruned(self, preparation: Preparation) -> tuple[Preparation, "Core"]:
+        """The same model without the features that it gives no weight, if it can tell them."""
+        return preparation, self
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,26 +111,29 @@ def _libraries() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def prepared(
-    family: str, dataset: Dataset, rows: Positions, seed: int
-) -> tuple[Preparation, Sample]:
-    """Learns from these rows alone."""
+def fitter(
+    family: str, dataset: Dataset, rows: Positions, seed: int, kept: Positions | None = None
+) -> Callable[[Values], Learned]:
+    """Learns from these rows alone, and from the features at `kept`."""
     table, labels = dataset.features.to_numpy(dtype=float)[rows], dataset.outcome.to_numpy()[rows]
     if KINDS[family].splits:
         preparation = for_splits(table, labels, dataset.codebook)
     else:
         preparation = for_sums(table, dataset.codebook)
-    return preparation, Sample(preparation(table), labels, rows, dataset.patients[rows], seed)
+    if kept is not None:
+        preparation = preparation.only(kept)
+    sample = Sample(preparation(table), labels, rows, dataset.patients[rows], seed)
 
+    def fitted(parameters: Values) -> Learned:
+        core: Core = named(KINDS[family].fit)(sample, **parameters)
+        reading, core = core.pruned(preparation)
+        return Learned(family, reading, core, dataset)
 
-def fit_core(family: str, sample: Sample, parameters: Values) -> Core:
-    core: Core = named(KINDS[family].fit)(sample, **parameters)
-    return core
+    return fitted
 
 
 def fit(family: str, dataset: Dataset, rows: Positions, parameters: Values, seed: int) -> Learned:
-    preparation, sample = prepared(family, dataset, rows, seed)
-    return Learned(family, preparation, fit_core(family, sample, parameters), dataset)
+    return fitter(family, dataset, rows, seed)(parameters)
 
 
 def load(data: bytes, dataset: Dataset) -> Learned:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explainlab.models.learned import LogOddsCore, Sample
-from explainlab.models.preparation import Floats, Positions
+from explainlab.models.preparation import Floats, Positions, Preparation
 from explainlab.models.sampling import sample as sampled
 
 SEARCH_ROWS, SEARCH_INPUTS, KNOTS = 1000, 25, 11
@@ -27,6 +27,13 @@ class Linear(LogOddsCore):
     def products(self) -> list[list[Piece]]:
         """What each coefficient multiplies."""
         return [[(place, 0, 0.0)] for place in range(len(self.coefficients))]
+
+    def pruned(self, preparation: Preparation) -> tuple[Preparation, "Linear"]:
+        if type(self) is not Linear or not self.coefficients.any():
+            return preparation, self
+        kept = preparation.owners[self.coefficients != 0]
+        weights = self.coefficients[np.isin(preparation.owners, kept)]
+        return preparation.only(kept), Linear(self.intercept, weights)
 
 
 @dataclass(frozen=True, eq=False)

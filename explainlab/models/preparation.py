@@ -1,6 +1,6 @@
 """Turn coded rows into a model's inputs, using only what its training rows say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,12 +33,29 @@ class Preparation:
             np.copyto(inputs, self.fill[self.owners, None], where=missing)
         if len(marks := self._marks):
             inputs[marks] = inputs[marks] == self.level[marks, None]
-        for feature, codes, rates in self._rated:
-            inputs[feature] = np.interp(inputs[feature], codes, rates)
+        for place, codes, rates in self._rated:
+            inputs[place] = np.interp(inputs[place], codes, rates)
         if self._scales:
             inputs -= self.centre[:, None]
             inputs /= self.spread[:, None]
         return inputs.T
+
+    @cached_property
+    def features(self) -> Positions:
+        """Those that have an input."""
+        return np.unique(self.owners)
+
+    def only(self, kept: Positions) -> "Preparation":
+        """Takes the same rows, and gives the inputs of these features alone."""
+        at, rates = np.isin(self.owners, kept), self.rates[np.isin(self.rates[:, 0], kept)]
+        level, centre, spread = self.level[at], self.centre[at], self.spread[at]
+        return Preparation(self.fill, self.owners[at], level, centre, spread, rates)
+
+    def packed(self) -> "Preparation":
+        """Gives the same inputs, from rows that hold only `features`."""
+        place = self.features.searchsorted
+        rates = np.column_stack([place(self.rates[:, 0]), self.rates[:, 1:]])
+        return replace(self, fill=self.fill[self.features], owners=place(self.owners), rates=rates)
 
     @cached_property
     def _scales(self) -> bool:
@@ -51,7 +68,8 @@ class Preparation:
     @cached_property
     def _rated(self) -> list[tuple[int, Floats, Floats]]:
         features, codes, rates = self.rates.T
-        return [(int(f), codes[features == f], rates[features == f]) for f in np.unique(features)]
+        places = self.owners.searchsorted(features)
+        return [(int(at), codes[places == at], rates[places == at]) for at in np.unique(places)]
 
 
 def for_sums(table: Floats, codebook: Codebook) -> Preparation:

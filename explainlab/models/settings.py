@@ -1,12 +1,12 @@
 """The `[model]` table of a study file."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Final, Literal, Self
 
-from pydantic import BaseModel, Field, model_serializer, model_validator
+from pydantic import BaseModel, Field, field_validator, model_serializer, model_validator
 
 from explainlab.errors import suggest
-from explainlab.models.kinds import KINDS, XGBOOST, Values
+from explainlab.models.kinds import KINDS, SELECTIONS, XGBOOST, Values
 
 PAPER_GRID: Mapping[str, Sequence[float]] = {
     "min_child_weight": (1, 5, 10),
@@ -15,6 +15,17 @@ PAPER_GRID: Mapping[str, Sequence[float]] = {
     "colsample_bytree": (0.6, 0.8, 1.0),
     "max_depth": (3, 4, 5),
 }
+XGBOOST_SPANS: Mapping[str, Sequence[float]] = {
+    "min_child_weight": (0.5, 10.0),
+    "gamma": (0.0, 5.0),
+    "subsample": (0.5, 1.0),
+    "colsample_bytree": (0.2, 1.0),
+    "max_depth": (1, 6),
+    "learning_rate": (0.01, 0.3),
+}
+BAYES: Final = "bayes"
+KEPT = 20
+TRIALS, FEWEST_TRIALS, MOST_TRIALS = 30, 5, 1000
 
 
 class Parameters(BaseModel, frozen=True, extra="forbid", strict=True, allow_inf_nan=False):
@@ -35,8 +46,14 @@ class ModelSettings(Parameters, frozen=True):
     """The parameters that the file gives for another kind than XGBoost, beside `kind`."""
     folds: int = Field(default=10, ge=2, le=50)
     """How many models share out the cases, each predicting those that it never saw."""
-    tune: bool = False
-    """Whether a grid search chooses the parameters that it covers."""
+    tune: bool | Literal["bayes"] = False
+    """Whether a search chooses the parameters that it covers: on a grid, or Bayesian."""
+    trials: int = Field(default=TRIALS, ge=FEWEST_TRIALS, le=MOST_TRIALS)
+    """How many sets of parameters a Bayesian search tries."""
+    selection: str = "none"
+    """How each model selects its features: a key of `SELECTIONS`."""
+    keep: int | None = Field(default=None, ge=1)
+    """The most features that it selects."""
     file: str | None = None
     """The user's own fitted model, in place of training."""
     predictions: str | None = None
@@ -47,6 +64,45 @@ class ModelSettings(Parameters, frozen=True):
     @property
     def supplied(self) -> bool:
         return self.file is not None or self.predictions is not None
+
+    @property
+    def searched(self) -> Mapping[str, Sequence[float]]:
+        """The parameters that tuning chooses: each one's grid, or its ends if Bayesian."""
+        if not self.tune:
+            return {}
+        if self.kind == XGBOOST:
+            return XGBOOST_SPANS if self.tune == BAYES else PAPER_GRID
+        knobs = KINDS[self.kind].knobs.items()
+        tried = {name: knob.searched if self.tune == BAYES else knob.grid for name, knob in knobs}
+        return {name: values for name, values in tried.items() if values}
+
+    def most(self, features: int) -> int:
+        """How many of the features a model may read."""
+        if self.selection == "none":
+            return features
+        return min(self.keep or min(KEPT, (features + 1) // 2), features)
+
+    def values(self, features: int) -> Values:
+        """The kind's parameters before any tuning."""
+        if self.kind == XGBOOST:
+            return self.parameters().model_dump()
+        return KINDS[self.kind].defaults(self.most(features)) | self.chosen
+
+    @field_validator("tune", mode="before")
+    @classmethod
+    def _a_search(cls, given: Any) -> Any:
+        if not isinstance(given, bool) and given != BAYES:
+            raise ValueError(
+                f'write true for a grid search, "{BAYES}" for a Bayesian one, or false.'
+            )
+        return given
+
+    @field_validator("selection")
+    @classmethod
+    def _a_selection(cls, given: str) -> str:
+        if given not in SELECTIONS:
+            raise ValueError(f'there is no selection "{given}". {suggest(given, list(SELECTIONS))}')
+        return given
 
     @model_validator(mode="before")
     @classmethod
@@ -67,8 +123,10 @@ class ModelSettings(Parameters, frozen=True):
 
     @model_serializer(mode="wrap")
     def _as_in_the_file(self, dump: Any) -> Any:
-        """XGBoost goes unsaid, as in builds that had no other kind, which so stay unchanged."""
-        unused = {"kind"} if self.kind == XGBOOST else set(Parameters.model_fields)
+        """What builds of the first release lacked goes unsaid, so that they stay unchanged."""
+        unused = set() if self.kind == XGBOOST else set(Parameters.model_fields)
+        later = {"kind": XGBOOST, "trials": TRIALS, "selection": "none", "keep": None}
+        unused |= {name for name, default in later.items() if getattr(self, name) == default}
         return {k: v for k, v in dump(self).items() if k not in unused} | self.chosen
 
     @model_validator(mode="after")
@@ -86,12 +144,22 @@ class ModelSettings(Parameters, frozen=True):
 
     @model_validator(mode="after")
     def _tuning_overrules_nothing(self) -> Self:
-        for name in PAPER_GRID if self.tune else ():
-            if getattr(self, name) != Parameters.model_fields[name].default:
-                raise ValueError(f"tune = true chooses {name} itself. Remove one of the two lines.")
-        for name in self.chosen if self.tune else ():
-            if KINDS[self.kind].knobs[name].grid:
-                raise ValueError(f"tune = true chooses {name} itself. Remove one of the two lines.")
+        fields = Parameters.model_fields if self.kind == XGBOOST else {}
+        changed = [name for name, field in fields.items() if getattr(self, name) != field.default]
+        line = f'tune = "{BAYES}"' if self.tune == BAYES else "tune = true"
+        for name in (*changed, *self.chosen):
+            if name in self.searched:
+                raise ValueError(f"{line} chooses {name} itself. Remove one of the two lines.")
+        return self
+
+    @model_validator(mode="after")
+    def _nothing_idle(self) -> Self:
+        if self.keep is not None and self.selection == "none":
+            raise ValueError('keep limits a selection. Add selection = "lasso", or remove it.')
+        if self.trials != TRIALS and self.tune != BAYES:
+            raise ValueError(
+                f'trials limits a Bayesian search. Write tune = "{BAYES}", or remove it.'
+            )
         return self
 
     def parameters(self) -> Parameters:

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import joblib  # type: ignore[import-untyped, unused-ignore]
 import numpy as np
@@ -15,12 +16,16 @@ from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.models.boosting import fit, training_matrix, use_one_core
 from explainlab.models.categories import learn_encoding, unordered
-from explainlab.models.choosing import choose
-from explainlab.models.fitting import fitter
+from explainlab.models.choosing import ranked, unannounced
+from explainlab.models.fitting import Fitter, fitter
 from explainlab.models.interface import Model
 from explainlab.models.kinds import KINDS, XGBOOST, Values
+from explainlab.models.knobs import require
+from explainlab.models.preparation import Positions
+from explainlab.models.recipe import clause
 from explainlab.models.sampling import MAX_TUNING_PATIENTS, one_row_each, sample
-from explainlab.models.settings import ModelSettings, Parameters
+from explainlab.models.selecting import Selector
+from explainlab.models.settings import BAYES, ModelSettings, Parameters
 from explainlab.models.splits import Split, holdout_split, patient_splits
 from explainlab.models.tuning import Search, grid_search
 from explainlab.progress import Progress
@@ -41,6 +46,8 @@ class Fitted:
     probability: NDArray[np.float64]
     tuned: Values | None = None
     """The parameters, if they were chosen within this model's own training rows."""
+    kept: tuple[int, ...] = ()
+    """The positions of the features that it selected there, if it selected any."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +60,9 @@ class Trained:
     search: Search | None
     tuned_on: int = 0
     """How many patients the search used."""
+    settings: ModelSettings = field(default_factory=ModelSettings)
+    recipe: str = ""
+    """Any selection and Bayesian tuning, as a clause for a methods section."""
 
     @property
     def probability(self) -> NDArray[np.float64]:
@@ -62,13 +72,48 @@ class Trained:
 
 
 def train(
-    dataset: Dataset, settings: ModelSettings, seed: int, progress: Progress | None = None
+    dataset: Dataset,
+    settings: ModelSettings,
+    seed: int,
+    progress: Progress | None = None,
+    selector: Selector | None = None,
 ) -> Trained:
     """The same seed gives the same splits for every kind, and the same models on any cores."""
+    settings = suited(dataset, settings)
     KINDS[settings.kind].require()
+    if settings.tune == BAYES:
+        require("Bayesian tuning", "optuna", "imaging")
     splits = patient_splits(dataset.outcome.to_numpy(), dataset.patients, settings.folds, seed)
-    trainer = _boosted if settings.kind == XGBOOST else _learned
-    return trainer(dataset, settings, splits, seed, progress)
+    recipe = clause(settings, dataset.features.shape[1])
+    if settings.kind == XGBOOST and not recipe:
+        trained = _boosted(dataset, settings, splits, seed, progress)
+    else:
+        trained = _nested(selector or Selector(dataset, seed), settings, splits, progress)
+    return replace(trained, settings=settings, recipe=recipe)
+
+
+def kinds_for(dataset: Dataset) -> list[str]:
+    """Those that can learn this outcome. The first is the default."""
+    return [key for key, kind in KINDS.items() if kind.survival == (dataset.follow_up is not None)]
+
+
+def check_kind(dataset: Dataset, kind: str) -> None:
+    if kind not in (kinds := kinds_for(dataset)):
+        reason = (
+            "learns from a time to event, and these data have no follow-up time"
+            if KINDS[kind].survival
+            else "cannot learn from censored patients"
+        )
+        raise UserError(f'kind = "{kind}" {reason}. Choose from: {", ".join(kinds)}.')
+
+
+def suited(dataset: Dataset, settings: ModelSettings) -> ModelSettings:
+    """The settings, with the default kind for this outcome if they name none."""
+    unsaid = "kind" not in settings.model_fields_set and settings.parameters() == Parameters()
+    if unsaid:
+        settings = settings.model_copy(update={"kind": kinds_for(dataset)[0]})
+    check_kind(dataset, settings.kind)
+    return settings
 
 
 def _boosted(
@@ -78,6 +123,7 @@ def _boosted(
     seed: int,
     progress: Progress | None,
 ) -> Trained:
+    """As in the paper: one grid search, if any, for all the models."""
     table, labels = dataset.features.to_numpy(), dataset.outcome.to_numpy()
     categories = unordered(dataset.codebook)
     parameters, search, tuned_on = settings.parameters(), None, 0
@@ -105,34 +151,44 @@ def _boosted(
     return Trained(parameters, seed, holdout, tuple(folds), search, tuned_on)
 
 
-def _learned(
-    dataset: Dataset,
-    settings: ModelSettings,
-    splits: list[Split],
-    seed: int,
-    progress: Progress | None,
+def _nested(
+    select: Selector, settings: ModelSettings, splits: list[Split], progress: Progress | None
 ) -> Trained:
-    kind, table = settings.kind, dataset.features.to_numpy(dtype=float)
-    base = KINDS[kind].defaults(table.shape[1]) | settings.chosen
-
-    def fit_split(split: Split) -> Fitted:
-        chosen = choose(kind, dataset, split.train, base, seed) if settings.tune else base
-        model = fitter(kind, dataset, split.train, np.arange(table.shape[1]), seed)(chosen)
-        if np.ptp(model.probability(table[sample(split.train, 1000, seed)])) == 0:
-            raise UserError(
-                f'with kind = "{kind}" and {", ".join(f"{k} = {v:g}" for k, v in chosen.items())}, '
-                "every patient gets the same risk. Change these, or choose another kind."
-            )
-        tuned = chosen if settings.tune else None
-        return Fitted(model, split, model.probability(table[split.test]), tuned)
-
+    """Every model selects its features and chooses its parameters on its own training rows."""
+    shape = select.dataset.features.shape
     # One thread a fit keeps the sums the same everywhere. A network stops at its budget of steps.
-    with threadpool_limits(1), warnings.catch_warnings():
+    with threadpool_limits(1), warnings.catch_warnings(), unannounced(settings):
         warnings.simplefilter("ignore", ConvergenceWarning)
         # Small fits are mostly Python, and threads would only queue for the interpreter.
-        workers = MAX_WORKERS if table.size > THREADED_CELLS else 1
-        holdout, *folds = _each(fit_split, splits, progress, workers)
-    return Trained(holdout.tuned or base, seed, holdout, tuple(folds), None)
+        workers = MAX_WORKERS if shape[0] * shape[1] > THREADED_CELLS else 1
+        holdout, *folds = _each(partial(_fit_nested, select, settings), splits, progress, workers)
+    parameters = holdout.tuned or settings.values(shape[1])
+    return Trained(parameters, select.seed, holdout, tuple(folds), None)
+
+
+def _fit_nested(select: Selector, settings: ModelSettings, split: Split) -> Fitted:
+    dataset, seed, table = select.dataset, select.seed, select.dataset.features.to_numpy(float)
+    kept = partial(select, settings.selection, settings.most(table.shape[1]))
+
+    def fitter_for(rows: Positions) -> Fitter:
+        return fitter(settings.kind, dataset, rows, kept(rows), seed)
+
+    tried = [settings.values(table.shape[1])]
+    if settings.tune:
+        tried = ranked(dataset, split.train, settings, tried[0], fitter_for, seed)
+    fit_with = fitter_for(split.train)
+    # Parameters that told patients apart in the inner folds may just fail to on all the rows.
+    for values in tried:
+        model = fit_with(values)
+        if np.ptp(model.probability(table[sample(split.train, 1000, seed)])) > 0:
+            tuned = values if settings.tune else None
+            selected = () if settings.selection == "none" else tuple(kept(split.train).tolist())
+            return Fitted(model, split, model.probability(table[split.test]), tuned, selected)
+    listed = ", ".join(f"{name} = {value:g}" for name, value in tried[0].items())
+    raise UserError(
+        f'with kind = "{settings.kind}" and {listed}, every patient gets the same risk. '
+        "Change these, or choose another kind."
+    )
 
 
 def _each(

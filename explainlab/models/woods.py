@@ -63,9 +63,13 @@ class Woods(Core):
     @cached_property
     def booster(self) -> "xgboost.Booster":
         """Predicts the sum of the trees' risks, in one call for all trees."""
+        return self.summed("reg:squarederror", 0, np.zeros_like(self.left))
+
+    def summed(self, objective: str, base: float, missing_left: Positions) -> "xgboost.Booster":
+        """The trees as XGBoost's own, with `risk` as the value of a leaf."""
         import xgboost
 
-        trees = [self._tree(number, nodes) for number, nodes in enumerate(self.trees())]
+        trees = [self._tree(at, nodes, missing_left) for at, nodes in enumerate(self.trees())]
         model = {
             "gbtree_model_param": {"num_parallel_tree": "1", "num_trees": str(len(trees))},
             "iteration_indptr": list(range(len(trees) + 1)),
@@ -76,13 +80,13 @@ class Woods(Core):
         learner = {
             "attributes": {},
             "gradient_booster": {"name": "gbtree", "model": model},
-            "learner_model_param": {"base_score": "0", **shape},
-            "objective": {"name": "reg:squarederror", "reg_loss_param": {"scale_pos_weight": "1"}},
+            "learner_model_param": {"base_score": str(base), **shape},
+            "objective": {"name": objective, "reg_loss_param": {"scale_pos_weight": "1"}},
         }
         text = json.dumps({"learner": learner, "version": [3, 2, 0]})
         return xgboost.Booster({"nthread": 1}, model_file=bytearray(text.encode()))
 
-    def _tree(self, number: int, nodes: slice) -> dict[str, Any]:
+    def _tree(self, number: int, nodes: slice, missing_left: Positions) -> dict[str, Any]:
         # XGBoost takes the right child to follow the left, so the nodes go level by level.
         order, parents, left, right = [0], [2**31 - 1], self.left[nodes], self.right[nodes]
         firsts = []
@@ -106,7 +110,8 @@ class Woods(Core):
             "base_weights": self.risk[at].tolist(),
             "sum_hessian": self.count[at].tolist(),
             "loss_changes": [0.0] * size,
-            **{name: [0] * size for name in ("default_left", "split_type")},
+            "default_left": missing_left[at].tolist(),
+            "split_type": [0] * size,
             **{f"categories{part}": [] for part in ("", "_nodes", "_segments", "_sizes")},
         }
 
@@ -119,11 +124,24 @@ def tree(sample: Sample, **parameters: int) -> Woods:
 
 
 def forest(sample: Sample, **parameters: int) -> Woods:
-    from sklearn.ensemble import RandomForestClassifier
+    return from_trees(grown(sample.inputs, sample.labels, sample.seed, **parameters))
 
-    draws = MAX_DRAWS if len(sample.labels) > MAX_DRAWS else None
-    model = RandomForestClassifier(max_samples=draws, random_state=sample.seed, **parameters)
-    return from_trees(model.fit(sample.inputs, sample.labels).estimators_)
+
+def grown(inputs: Floats, labels: Any, seed: int, n_estimators: int, **limits: int) -> list[Any]:
+    """The trees of RandomForestClassifier, whose cost per tree exceeds that of a small tree."""
+    from sklearn import config_context
+    from sklearn.tree import DecisionTreeClassifier
+
+    table, size = np.asfortranarray(inputs, dtype=np.float32), len(labels)
+    trees, random = [], np.random.RandomState(seed)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        for own in random.randint(2**31 - 1, size=n_estimators).tolist():
+            random.seed(own)
+            draws = np.bincount(random.randint(0, size, min(size, MAX_DRAWS)), minlength=size)
+            random.seed(own)
+            member = DecisionTreeClassifier(max_features="sqrt", random_state=random, **limits)
+            trees.append(member.fit(table, labels, draws.astype(float), check_input=False))
+    return trees
 
 
 def from_trees(members: list[Any], positive: int = 1) -> Woods:

@@ -11,7 +11,6 @@ from explainlab.analysis.design_text import describe_design
 from explainlab.cli import main
 from explainlab.errors import UserError
 from explainlab.models.comparison import compare
-from explainlab.models.kinds import KINDS
 from explainlab.models.metrics import auroc_difference
 from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
@@ -38,15 +37,24 @@ def test_the_studys_kind_leads_with_its_own_settings_and_a_missing_library_is_a_
     heart, monkeypatch
 ):
     monkeypatch.setitem(sys.modules, "pymars", None)
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
     settings = ModelSettings(kind="knn", neighbours=5, folds=2)
     found = compare(heart, settings, seed=2)
     table = found.to_pandas().set_index("kind")
-    assert list(table.index) == ["knn", "xgboost", "logistic", "tree", "forest", "network"]
+    assert list(table.index) == [
+        "knn",
+        "xgboost",
+        "logistic",
+        "elastic",
+        "tree",
+        "forest",
+        "network",
+    ]
     risk = train(heart, settings, seed=2).probability
     assert table.auroc["knn"] == pytest.approx(roc_auc_score(heart.outcome, risk))
     assert table.brier["knn"] == pytest.approx(brier_score_loss(heart.outcome, risk))
     assert table.difference["tree"] == pytest.approx(table.auroc["tree"] - table.auroc["knn"])
-    assert "explainlab[mars]" in found.notes[-1]
+    assert "explainlab[mars]" in found.notes[-2]
 
 
 def test_the_command_compares_an_unbuilt_wisconsin_study(tmp_path):
@@ -66,9 +74,7 @@ def test_the_command_compares_an_unbuilt_wisconsin_study(tmp_path):
 
 
 def test_the_lab_compares_the_built_study_and_its_methods_name_the_kind(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "explainlab.models.comparison.KINDS", {k: KINDS[k] for k in ("knn", "tree")}
-    )
+    monkeypatch.setattr("explainlab.models.comparison.kinds_for", lambda _: ["knn", "tree"])
     study = make_study(tmp_path, f'{SHORT}\n[model]\nkind = "tree"\nmax_depth = 2\nfolds = 2\n')
     first = jobs.compare_kinds(study, 1)["cells"][1]
     area = open_workbench(study).card.shown.metrics["auroc"].value

@@ -30,7 +30,7 @@ from explainlab.models.settings import ModelSettings
 from explainlab.models.splits import patient_splits
 from explainlab.models.training import train
 
-OTHERS = [kind for kind in KINDS if kind != "xgboost"]
+OTHERS = [kind for kind in KINDS if KINDS[kind].fit and not KINDS[kind].survival]
 SEEN = np.arange(220)
 
 

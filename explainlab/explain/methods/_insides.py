@@ -8,6 +8,9 @@ from explainlab.data.codebook import Column
 from explainlab.explain.attribution import Floats
 from explainlab.explain.method import Subject
 
+SCORES = ("of ", "out of ", "/")
+"""How the unit of a score begins, as in "3 of 10"."""
+
 
 def amount(value: float, decimals: int, unit: str) -> str:
     """Without trailing zeros."""

@@ -9,7 +9,7 @@ import numpy as np
 from explainlab.data.codebook import Column
 from explainlab.explain.attribution import Floats
 from explainlab.explain.method import Method, Subject
-from explainlab.explain.methods._insides import amount, assumed, worded
+from explainlab.explain.methods._insides import SCORES, amount, assumed, worded
 from explainlab.explain.result import Table
 from explainlab.models import insides
 from explainlab.models.insides import Factor, Term
@@ -96,7 +96,7 @@ def _centre(term: Term, fill: Floats, table: Floats) -> float:
 
 def _words(factor: Factor, column: Column, step: float) -> dict[str, Any]:
     # A score is "3 of 10", but its step is not "1 of 10".
-    unit = "" if column.unit.startswith(("of ", "out of ", "/")) else column.unit
+    unit = "" if column.unit.startswith(SCORES) else column.unit
     return {
         "feature": column.name,
         "label": column.label,
@@ -108,4 +108,4 @@ def _words(factor: Factor, column: Column, step: float) -> dict[str, Any]:
     }
 
 
-METHOD = Method("coefficients", compute, kinds=("logistic", "mars"))
+METHOD = Method("coefficients", compute, kinds=("logistic", "elastic", "mars"))
