@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from explainlab.explain.agnostic import Shapley, SumShapley, affordable_rows
+from explainlab.explain.agnostic import Shapley, SumShapley, affordable_rows, in_words
 from explainlab.explain.attribution import Attribution, Floats
 from explainlab.explain.result import Scale
 from explainlab.models.hazards import Hazards, scores
@@ -19,6 +19,14 @@ def background_size(model: SurvivalModel, features: int) -> int:
     if not isinstance(model, Hazards):
         return affordable_rows(features, OWN_BACKGROUND)
     return MAX_BACKGROUND if model.linear else affordable_rows(features, MAX_BACKGROUND)
+
+
+def approach(model: SurvivalModel, training_rows: int) -> tuple[str, int]:
+    """How a model trained here is explained, in words, and against at most how many rows."""
+    assert isinstance(model, Hazards)
+    features = len(model.preparation.fill)
+    most = background_size(model, features)
+    return in_words(features, min(most, training_rows)), most
 
 
 class HorizonShap:

@@ -9,7 +9,7 @@ from explainlab.explain import learned
 from explainlab.explain.attribution import Attribution, Floats
 from explainlab.explain.result import Explanation, Scale
 from explainlab.models.figures import SHAP
-from explainlab.models.interface import Model
+from explainlab.models.interface import Model, SurvivalModel
 from explainlab.models.learned import Learned
 from explainlab.models.sampling import MAX_BACKGROUND
 from explainlab.progress import Progress, quietly
@@ -26,6 +26,10 @@ def attributor(model: Model, background: Floats, scale: Scale) -> Attributor:
         raise UserError(f'There is no scale "{scale}". {suggest(scale, get_args(Scale))}')
     if isinstance(model, Learned):
         return learned.LearnedShap(model, background, scale)
+    if isinstance(model, SurvivalModel):
+        from explainlab.explain.at_horizon import HorizonShap
+
+        return HorizonShap(model, background, scale)
     # Imported late: shap takes a second, and a stored explanation needs none of it.
     from explainlab.explain.trees import BoostedShap
     from explainlab.models.boosting import Boosted
@@ -42,8 +46,15 @@ def attributor(model: Model, background: Floats, scale: Scale) -> Attributor:
 def approach(trained: "Trained", scale: Scale) -> tuple[str, int]:
     """How these models are explained, in words, and against at most how many rows."""
     model = trained.holdout.model
+    if isinstance(model, SurvivalModel):
+        from explainlab.explain import at_horizon
+
+        return at_horizon.approach(model, max(len(fold.split.train) for fold in trained.folds))
     if not isinstance(model, Learned):
         return SHAP, MAX_BACKGROUND
+    # Models may read different numbers of features, and the words must hold for them all.
+    models = [fold.model for fold in trained.folds if isinstance(fold.model, Learned)]
+    model = max([model, *models], key=lambda each: len(each.preparation.features))
     most = learned.background_size(model, scale)
     rows = min(most, max(len(fold.split.train) for fold in trained.folds))
     return learned.method(model, scale, rows), most

@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 
 from explainlab.data.datasets import Dataset
 from explainlab.data.follow_up import FollowUp
-from explainlab.models.boosting import _NamelessBooster, bins, training_matrix
+from explainlab.models.boosting import grow, training_matrix
 from explainlab.models.follow_up import Flags, Floats, baseline_hazard, nelson_aalen
 from explainlab.models.hazards import Hazards, scores
 from explainlab.models.preparation import Positions, for_splits, for_sums
@@ -38,12 +38,8 @@ def boosted(
     # XGBoost reads a censoring from a label's sign, which a time of 0 lacks.
     order = np.unique(time, return_inverse=True)[1] + 1
     matrix = training_matrix(inputs, np.where(event, order, -order))
-    fixed = {"objective": "survival:cox", "base_score": 1.0, "nthread": 1, "seed": seed}
-    fixed["max_bin"] = bins(matrix.num_col())
     rounds = int(parameters.pop("n_estimators"))
-    trees = _NamelessBooster(parameters | fixed, [matrix])
-    for iteration in range(rounds):
-        trees.update(matrix, iteration)
+    trees = grow(matrix, {"objective": "survival:cox", "base_score": 1, **parameters}, rounds, seed)
     baseline = baseline_hazard(time, event, scores(trees, inputs))
     return Hazards("boosted", preparation, trees, baseline, followed.horizon)
 
