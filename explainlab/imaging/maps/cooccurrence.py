@@ -6,16 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from explainlab.imaging.maps.tally import Tally
-from explainlab.imaging.maps.windows import Array, columns, directions, ratio
+from explainlab.imaging.maps.windows import DIRECTIONS, Array, columns, ratio
 
 
 class Pairs:
     """The pairs of neighbours in each window."""
 
     def __init__(self, windows: Array) -> None:
-        steps = directions(windows)
-        first = np.concatenate([columns(windows[here]) for here, _ in steps])
-        second = np.concatenate([columns(windows[there]) for _, there in steps])
+        first = np.concatenate([columns(windows[here]) for here, _ in DIRECTIONS])
+        second = np.concatenate([columns(windows[there]) for _, there in DIRECTIONS])
         self.low = np.minimum(first, second)
         self.present = self.low > 0
         self.high = np.maximum(first, second) * self.present
@@ -45,7 +44,8 @@ class Pairs:
         return self.by_difference(np.square)
 
     def joint_variance(self) -> Array:
-        return (self.sums.variance() + self.contrast()) / 4
+        both: Array = self.sums.variance() + self.contrast()
+        return both / 4
 
     def correlation(self) -> Array:
         along, across = self.sums.variance(), self.contrast()

@@ -47,7 +47,8 @@ class Intensities:
         return self.ranked((self.count * percent - 1) // 100)
 
     def median(self) -> Array:
-        return (self.ranked((self.count - 1) // 2) + self.ranked(self.count // 2)) / 2
+        middle: Array = self.ranked((self.count - 1) // 2) + self.ranked(self.count // 2)
+        return middle / 2
 
     def energy(self) -> Array:
         energy: Array = np.square(self.filled).sum(axis=0)

@@ -28,13 +28,12 @@ def feature_map(scan: Scan, feature: Feature, radius: int = 1) -> NDArray[np.flo
     box = bounds(scan.mask)
     mask = scan.mask[box]
     image = filtered(scan, feature.sequence, feature.filter, box)
-    reach = [radius if size > 1 else 0 for size in scan.mask.shape]
     if feature.family == "firstorder" and feature.name not in _HISTOGRAM:
-        windows = batches(image[mask].astype(np.float32), mask, reach, absent=np.nan)
+        windows = batches(image[mask].astype(np.float32), mask, radius, absent=np.nan)
     else:
         # Small numbers are quick, but there must be room for the sum of two levels.
         levels = grey_levels(image, mask, scan.bins)[mask].astype(np.min_scalar_type(2 * scan.bins))
-        windows = batches(levels, mask, reach, absent=0)
+        windows = batches(levels, mask, radius, absent=0)
     result = np.full(scan.mask.shape, np.nan, np.float32)
     result[box][mask] = np.concatenate(list(map(_formula(feature), windows)))
     return result

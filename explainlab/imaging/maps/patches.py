@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explainlab.imaging.maps.tally import Tally
-from explainlab.imaging.maps.windows import Array, columns, directions
+from explainlab.imaging.maps.windows import DIRECTIONS, Array, columns
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,9 @@ class Patches:
     sizes: Tally
 
     def emphasis(self, size_power: int, level_power: int) -> Array:
-        terms = self.sizes.terms(lambda size: size**size_power)
-        terms *= self.levels.terms(lambda level: level**level_power)
+        sizes = self.sizes.table(lambda size: size**size_power)
+        levels = self.levels.table(lambda level: level**level_power)
+        terms = np.outer(levels, sizes).take(self.levels.joined(self.sizes).values)
         return self.sizes.average(terms)
 
 
@@ -30,12 +31,11 @@ def _patches(levels: Array, sizes: Array) -> Patches:
 
 def runs(windows: Array) -> Patches:
     """Each run is listed at its first voxel, in each direction."""
-    steps = directions(windows)
-    levels = np.repeat(windows[None], len(steps), axis=0)
+    levels = np.repeat(windows[None], len(DIRECTIONS), axis=0)
     lengths = np.ones(levels.shape, np.uint8)
-    for level, length, (here, there) in zip(levels, lengths, steps, strict=True):
+    for level, length, (here, there) in zip(levels, lengths, DIRECTIONS, strict=True):
         same = windows[here] == windows[there]
-        for _ in range(max(windows.shape[:3]) - 1):
+        for _ in range(len(windows) - 1):
             length[here] = 1 + same * length[there]
         level[there] *= ~same
     return _patches(levels, lengths)
@@ -48,7 +48,7 @@ def zones(windows: Array) -> Patches:
     labels = np.repeat(own, count, axis=3)
     links = [
         (labels[here], labels[there], (windows[here] == windows[there]) & (windows[here] > 0))
-        for here, there in directions(windows)
+        for here, there in DIRECTIONS
     ]
     before = None
     while before is None or not np.array_equal(before, labels):
@@ -64,7 +64,7 @@ def zones(windows: Array) -> Patches:
 def dependences(windows: Array) -> Patches:
     """Each voxel counts itself and its equal neighbours within the window."""
     counts = np.ones(windows.shape, np.uint8)
-    for here, there in directions(windows):
+    for here, there in DIRECTIONS:
         same = windows[here] == windows[there]
         counts[here] += same
         counts[there] += same

@@ -21,27 +21,28 @@ class Tally:
         count: Array = (self.values > 0).sum(axis=0, dtype=np.uint16)
         return count.astype(float)
 
-    def terms(self, term: Callable[[Array], Array]) -> Array:
-        """`term` of each entry, worked out once for each distinct number."""
+    def table(self, term: Callable[[Array], Array]) -> Array:
+        """`term` of each number up to the largest, so that entries need only look it up."""
         table = np.zeros(int(self.values.max()) + 1)
         table[1:] = term(np.arange(1.0, len(table)))
-        return table.take(self.values)
+        return table
 
     def average(self, terms: Array) -> Array:
         return ratio(terms.sum(axis=0), self.count)
 
     def mean(self, term: Callable[[Array], Array] | None = None) -> Array:
-        return self.average(self.terms(term) if term else self.values)
+        return self.average(self.table(term).take(self.values) if term else self.values)
 
     def variance(self) -> Array:
-        return self.mean(np.square) - self.mean() ** 2
+        variance: Array = self.mean(np.square) - self.mean() ** 2
+        return variance
 
     def central_moment(self, order: int) -> Array:
         deviations = (self.values - self.mean()) * (self.values > 0)
         return self.average(power(deviations, order))
 
     def joined(self, other: "Tally") -> "Tally":
-        """Each combination of the two numbers of an entry, as one number."""
+        """Each entry's two numbers as one: its place in a table with a column for each `other`."""
         base = int(other.values.max()) + 1
         return Tally(self.values.astype(np.int32) * base + other.values)
 

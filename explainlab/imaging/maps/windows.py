@@ -12,37 +12,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Slices = tuple[slice, ...]
 
 # Voxels in one batch of windows. It bounds memory, and keeps a batch in the processor's cache.
 BATCH_VOXELS = 40_000
 
+_SIDE = {-1: slice(1, None), 0: slice(None), 1: slice(None, -1)}
+# For each of the 13 directions, the voxels that have a next voxel, and those next voxels.
+DIRECTIONS = [
+    (tuple(_SIDE[move] for move in step), tuple(_SIDE[-move] for move in step))
+    for step in product((-1, 0, 1), repeat=3)
+    if step > (0, 0, 0)
+]
 
-def batches(values: Array, mask: Array, reach: list[int], absent: float) -> Iterator[Array]:
+
+def batches(values: Array, mask: Array, radius: int, absent: float) -> Iterator[Array]:
     """Windows in the order of `values`, which are the voxels of `mask`; `absent` is elsewhere."""
-    padded = np.pad(mask, [(steps, steps) for steps in reach])
+    padded = np.pad(mask, radius)
     centres = np.flatnonzero(padded)
     grid = np.full(padded.size, absent, values.dtype)
     grid[centres] = values
-    x, y, z = np.ix_(*(np.arange(-steps, steps + 1) for steps in reach))
+    x, y, z = np.indices([2 * radius + 1] * 3) - radius
     offsets = ((x * padded.shape[1] + y) * padded.shape[2] + z)[..., None]
     size = BATCH_VOXELS // offsets.size
     for start in range(0, len(centres), size):
         yield grid.take(offsets + centres[start : start + size])
-
-
-def directions(windows: Array) -> list[tuple[Slices, Slices]]:
-    """For each of the 13 directions, the voxels that have a next voxel, and those next voxels.
-
-    A direction that leaves a one-slice image at once is left out.
-    """
-    here = {-1: slice(1, None), 0: slice(None), 1: slice(None, -1)}
-    moves = [(-1, 0, 1) if size > 1 else (0,) for size in windows.shape[:3]]
-    return [
-        (tuple(here[move] for move in step), tuple(here[-move] for move in step))
-        for step in product(*moves)
-        if step > (0, 0, 0)
-    ]
 
 
 def columns(windows: Array) -> Array:
@@ -51,7 +44,9 @@ def columns(windows: Array) -> Array:
 
 
 def ratio(above: Array, below: Array, otherwise: float = np.nan) -> Array:
-    return np.divide(above, below, out=np.full(above.shape, otherwise, float), where=below != 0)
+    result = np.full(above.shape, otherwise, float)
+    np.divide(above, below, out=result, where=below != 0)
+    return result
 
 
 def power(values: Array, order: int) -> Array:
