@@ -180,6 +180,12 @@ def test_each_patient_meets_one_printed_rule_and_it_gives_the_prediction():
         assert sum(leaf["patients"] for leaf in leaves) == nodes[0]["patients"]
 
 
+def test_a_rule_names_the_lowest_score_outright():
+    nodes = table(trained("tree", max_depth=7, min_samples_leaf=1), "rules", 0).rows
+    said = {(node["relation"], node["value"]) for node in nodes if node["feature"] == "ca"}
+    assert ("is", "0 of 3") in said and ("at_most", "0 of 3") not in said
+
+
 def test_a_users_tree_has_scikit_learns_paths_even_for_missing_values():
     tree = DecisionTreeClassifier(max_depth=5, random_state=0)
     source = own(tree)

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 from explainlab.charts.placed import text_width
 from explainlab.charts.render import to_svg
 from explainlab.data.codebook import Codebook, Column
-from explainlab.data.datasets import Dataset
+from explainlab.data.datasets import Dataset, load_dataset
 from explainlab.displays.frame import HEIGHT, WIDTH, frame_for
 from explainlab.displays.plot import Ruler
 from explainlab.displays.registry import get_display
@@ -22,6 +22,7 @@ from explainlab.explain.attribution import Attribution
 from explainlab.explain.explainer import Explainer
 from explainlab.explain.result import Request
 from explainlab.explain.subjects import predictor
+from explainlab.models import learned
 
 ROWS = 90
 WARDS = {code: f"Ward <{code}> of the cardiology wing" for code in range(30)}
@@ -132,6 +133,16 @@ def test_lek_holds_measurements_at_quantiles_and_categories_at_the_commonest(sou
     by_sex = table(source, "lek", features=["age"], by=["sex"])
     curves = by_sex.pivot(index="value", columns="levels", values="output")
     assert_allclose(curves["Male"] - curves["Female"], 0.8)
+
+
+@pytest.mark.parametrize(("data", "mentioned"), [("heart", True), ("wisconsin", False)])
+def test_lek_speaks_of_categories_only_where_there_are_some(data, mentioned):
+    dataset = load_dataset(data)
+    model = learned.fit("logistic", dataset, np.arange(200), {"penalty": 1.0}, seed=1)
+    source = Explainer.of_model(dataset, model, "log-odds", seed=1)
+    for options in ({}, {"by": ["sex"]}) if mentioned else ({},):
+        svg = drawn(source, "lek", features=dataset.codebook.names[:1], **options)
+        assert ("ategories" in str(svg)) == mentioned
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def conditions(nodes: list[Node], leaf: Node) -> list[Node]:
     while (parent := steps[-1]["parent"]) is not None:
         steps.append(by_index[parent])
     last = {
-        (step["feature"], step["threshold"] is not None and step["relation"]): step
+        (step["feature"], step["threshold"] is not None and step["relation"] == "above"): step
         for step in reversed(steps[:-1])
     }
     return list(last.values()) or [leaf]

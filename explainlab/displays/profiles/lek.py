@@ -24,10 +24,12 @@ def lead(figure: Figure) -> str:
 
 
 def caveat(figure: Figure) -> str:
-    if not figure.table.facts["by"]:
-        return figure.frame.say("lek_caveat")
+    say, facts = figure.frame.say, figure.table.facts
+    if not facts["by"]:
+        return say("lek_caveat" if facts["categories"] else "lek_caveat_measured")
     held = (_held(figure, share).lower() for (share,) in grouped(figure.table.rows, "quantile"))
-    return figure.frame.say("lek_caveat_by", held=", ".join(held))
+    word = "lek_caveat_by" if facts["categories"] else "lek_caveat_by_measured"
+    return say(word, held=", ".join(held))
 
 
 def paint(figure: Figure) -> None:

@@ -51,6 +51,8 @@ WORDS: dict[str, str] = {
         "Other measurements: {held}. Other categories: commonest level. Curves are not effects of"
         " treatment."
     ),
+    "lek_caveat_measured": "Such patients may not exist, and curves are not effects of treatment.",
+    "lek_caveat_by_measured": "Other measurements: {held}. Curves are not effects of treatment.",
     "lek_least": "Lowest",
     "lek_median": "Median",
     "lek_greatest": "Highest",

@@ -48,7 +48,15 @@ def compute(
             columns = {key: repeat(item) for key, item in name.items()}
             rows += sweep.rows(grids[sweep.position], **columns, output=curve)
     labels = [group.column.label for group in groups]
-    return Table(rows=rows, facts={"features": sweeps.described(chosen), "by": labels})
+    facts = {"features": sweeps.described(chosen), "by": labels}
+    return Table(rows=rows, facts=facts | {"categories": _holds_categories(cohort, chosen, groups)})
+
+
+def _holds_categories(cohort: Cohort, chosen: Sequence[Sweep], groups: Sequence[Sweep]) -> bool:
+    """Whether any curve holds a category at its commonest level."""
+    categories = {at for at, column in enumerate(cohort.codebook.features) if column.levels}
+    held = categories - {group.position for group in groups}
+    return any(held - {sweep.position} for sweep in chosen)
 
 
 def _check(chosen: Sequence[Sweep], groups: Sequence[Sweep], quantiles: Sequence[float]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from explainlab.data.codebook import Codebook, Column
 from explainlab.explain.attribution import Floats
 from explainlab.explain.method import Method, Subject
-from explainlab.explain.methods._insides import assumed
+from explainlab.explain.methods._insides import SCORES, assumed
 from explainlab.explain.result import Table
 from explainlab.models import insides
 from explainlab.models.insides import Node
@@ -20,7 +20,7 @@ SIGNS = {"at_most": "≤ ", "above": "> ", "is": "", "is_not": "≠ "}
 
 
 def node_rows(
-    nodes: tuple[Node, ...], path: list[int], values: Floats, codebook: Codebook
+    nodes: tuple[Node, ...], path: list[int], values: Floats, codebook: Codebook, table: Floats
 ) -> Iterator[Row]:
     """Parents before their children, each with the condition that leads to it."""
     waiting = [(0, 0, ROOT)]
@@ -42,6 +42,8 @@ def node_rows(
         named = ROOT | {"parent": index, "feature": column.name, "label": column.label}
         own = float(values[node.feature]) if index in path else math.nan
         low, high = _sides(node, column, codebook.missing, own, node.left in path)
+        if _only_the_lowest(low, column, np.append(table[:, node.feature], own)):
+            low["relation"] = "is"
         waiting += [(node.right, depth + 1, named | high), (node.left, depth + 1, named | low)]
 
 
@@ -71,6 +73,13 @@ def _sides(node: Node, column: Column, missing: str, own: float, went_left: bool
     ]
 
 
+def _only_the_lowest(side: Row, column: Column, values: Floats) -> bool:
+    """Whether it takes one end of a score alone, where "≤ 0 of 3" would suggest something lower."""
+    if side["relation"] != "at_most" or not column.unit.startswith(SCORES):
+        return False
+    return bool(side["value"] == column.text(np.nanmin(values)))
+
+
 def _levels(column: Column, levels: list[int], missing: str) -> Row:
     """In the fewest words: as a run, as a list, or by the levels that are left out."""
     if not levels:
@@ -89,7 +98,7 @@ def compute(subject: Subject) -> Table:
     tree = insides.tree(subject.model)
     path = tree.path(subject.values)
     used = [feature for index in path if (feature := tree.nodes[index].feature) is not None]
-    rows = list(node_rows(tree.nodes, path, subject.values, subject.codebook))
+    rows = list(node_rows(tree.nodes, path, subject.values, subject.codebook, subject.table))
     taken = [*assumed(subject, tree.fill, used), *_sent(subject, tree.fill, rows)]
     return Table(rows=rows, facts={"assumed": taken})
 
