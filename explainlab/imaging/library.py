@@ -8,12 +8,16 @@ from typing import Any
 from explainlab.errors import UserError
 
 
-def pictologics(part: str) -> Any:
+def require() -> None:
     if find_spec("pictologics") is None:
         raise UserError(
             "Reading scans needs the imaging extra, on Python 3.12 or newer. "
             'Run: pip install "explainlab[imaging]"'
         )
+
+
+def pictologics(part: str) -> Any:
+    require()
     # Or the import spends minutes compiling routines that we never call.
     os.environ.setdefault("PICTOLOGICS_DISABLE_WARMUP", "1")
     # Its threaded routines are compiled apart, and gain nothing on a region of usual size.
