@@ -72,8 +72,17 @@ def box_marks(dataset: str) -> alt.Chart:
     return chart
 
 
-def shape_marks(dataset: str) -> alt.Chart:
-    """Draws the `Shape` rows of a named dataset."""
+def bitmap_marks(dataset: str, smooth: bool = True) -> alt.Chart:
+    """Stretches each row's `url` over its box."""
+    fields = _fields(url="url", x="x", y="y", x2="x2", y2="y2")
+    chart: alt.Chart = alt.Chart(alt.NamedData(name=dataset)).mark_image(
+        aspect=False, smooth=smooth, aria=False, **fields
+    )
+    return chart
+
+
+def shape_marks(dataset: str, x: float = 0) -> alt.Chart:
+    """Draws the `Shape` rows of a named dataset, moved right by `x`."""
     fields = _fields(
         shape="path",
         y="y",
@@ -85,7 +94,7 @@ def shape_marks(dataset: str) -> alt.Chart:
     )
     # At this size, a unit of the path is a pixel.
     chart: alt.Chart = alt.Chart(alt.NamedData(name=dataset)).mark_point(
-        size=4, x=0, strokeCap="round", strokeJoin="round", aria=False, **fields
+        size=4, x=x, strokeCap="round", strokeJoin="round", aria=False, **fields
     )
     return chart
 

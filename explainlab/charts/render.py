@@ -63,6 +63,8 @@ def to_bytes(chart: alt.TopLevelMixin, format: Format, title: str, description: 
 def svg_file(root: Element) -> bytes:
     """A drawing with as much of the font as it needs."""
     whole = copy.copy(root)
+    # A still picture shows one slice, and must not carry the whole volume unseen.
+    whole[:] = [child for child in root if "data-volumes" not in child.attrib]
     SubElement(whole, "style").text = "".join(
         subset_css(weight, frozenset(characters) | (COMMON if len(characters) > FEW else set()))
         for weight, characters in svg.characters_by_weight(root).items()

@@ -7,7 +7,7 @@ the data marks and a slot between each two, and the slots are filled here.
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 import altair as alt
@@ -15,10 +15,26 @@ import altair as alt
 from explainlab.charts.placed import Box, Shape, Text, box_elements, shape_elements, text_elements
 from explainlab.charts.svg import NOT_XML, number
 
+if TYPE_CHECKING:
+    from explainlab.charts.stacks import Stack
+
 SLOT = "placed-slot"
 """The fill by which a slot is found in the drawn outline."""
+RULES = ("when", "sets", "shifts", "slider", "scrolls", "prints")
 
 Shift = tuple[str, str, float]
+
+
+class Slider(NamedTuple):
+    """Gives a state the values "1" to `last`, from the pixel `left` to the pixel `right`."""
+
+    name: str
+    last: int
+    left: float
+    right: float
+
+    def travel(self, state: Mapping[str, str]) -> float:
+        return (int(state[self.name]) - 1) * (self.right - self.left) / max(self.last - 1, 1)
 
 
 @dataclass(frozen=True)
@@ -33,6 +49,10 @@ class Part:
     sets: Mapping[str, str]
     label: str
     shifts: Sequence[Shift]
+    slider: Slider | None = None
+    scrolls: str = ""
+    prints: str = ""
+    stacks: Sequence["Stack"] = ()
 
     def shown(self, state: Mapping[str, str]) -> bool:
         return all(state[name] == value for name, value in self.when.items())
@@ -40,12 +60,25 @@ class Part:
     def offset(self, state: Mapping[str, str]) -> float:
         return sum(pixels for name, value, pixels in self.shifts if state[name] == value)
 
+    def elements(self, marks: list[Element], state: Mapping[str, str]) -> list[Element]:
+        shapes, texts = list(shape_elements(self.shapes)), list(text_elements(self.texts))
+        if self.slider:
+            knob = Element("g", transform=f"translate({number(self.slider.travel(state))},0)")
+            knob.set("data-knob", "")
+            knob.extend(shapes)
+            shapes = [knob]
+        for text in texts if self.prints else ():
+            text.set("data-text", text.text or "")
+            text.text = text.attrib["data-text"].replace("{}", state[self.prints])
+        images = [stack.element(state, self.shown(state)) for stack in self.stacks]
+        return self.group([*box_elements(self.boxes), *images, *shapes, *marks, *texts], state)
+
     def group(self, children: list[Element], state: Mapping[str, str]) -> list[Element]:
-        rules = {"when": self.when, "sets": self.sets, "shifts": self.shifts}
+        rules = {name: getattr(self, name) for name in RULES}
         group = Element("g", {f"data-{name}": _json(rule) for name, rule in rules.items() if rule})
         if not group.attrib:
             return children
-        if self.sets:
+        if self.sets or self.slider:
             group.set("data-label", NOT_XML.sub(" ", self.label))
         if not self.shown(state):
             group.set("display", "none")
@@ -81,11 +114,12 @@ class Scene:
         before, *between, after = _runs(holder)
         marks = iter(between)
         for part in self.parts:
-            drawn = next(marks) if part.has_marks else []
-            children = [*box_elements(part.boxes), *shape_elements(part.shapes)]
-            children += [*drawn, *text_elements(part.texts)]
-            before += part.group(children, self.state)
+            before += part.elements(next(marks) if part.has_marks else [], self.state)
         holder[:] = before + after
+        if stacks := [stack for part in self.parts for stack in part.stacks]:
+            from explainlab.charts.stacks import store
+
+            root.append(store(stacks))
         if self.state:
             root.set("data-state", _json(self.state))
 

@@ -1,9 +1,10 @@
 """Layers, and the fixed canvas on which they are stacked."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import altair as alt
 
@@ -13,15 +14,19 @@ from explainlab.charts.placed import (
     Box,
     Shape,
     Text,
+    bitmap_marks,
     box_marks,
     shape_marks,
     text_marks,
     text_width,
 )
 from explainlab.charts.render import split
-from explainlab.charts.scene import Part, Scene, Shift, slot
+from explainlab.charts.scene import Part, Scene, Shift, Slider, slot
 from explainlab.displays.frame import HEIGHT, SMALL, WIDTH
 from explainlab.errors import UserError
+
+if TYPE_CHECKING:
+    from explainlab.charts.stacks import Stack
 
 Marks = Callable[[str], alt.Chart]
 
@@ -31,7 +36,7 @@ LONGEST_NAME = 100
 
 @dataclass
 class Layer:
-    """One part of a stimulus: boxes at the back, then shapes, data marks and text."""
+    """One part of a stimulus: boxes at the back, then stacks, shapes, data marks and text."""
 
     name: str
     marks: Marks | None = None
@@ -44,10 +49,17 @@ class Layer:
     sets: Mapping[str, str] = field(default_factory=dict)
     """Makes the layer a button, which gives the state these values. Its boxes take the click."""
     label: str = ""
-    """The button's name, for screen readers."""
+    """The button's or slider's name, for screen readers."""
     shifts: Sequence[Shift] = ()
     """Each (name, value, pixels) moves the layer down while the state has that value."""
     shapes: list[Shape] = field(default_factory=list)
+    slider: Slider | None = None
+    """Makes the layer a slider. Its boxes take the drag, and its shapes, drawn at 1, move."""
+    scrolls: str = ""
+    """The state of a slider that the wheel moves over this layer's boxes."""
+    prints: str = ""
+    """The state whose value stands in place of {} in the layer's texts."""
+    stacks: list["Stack"] = field(default_factory=list)
 
     def box(self, x: float, y: float, width: float, height: float, fill: str) -> None:
         self.boxes.append(Box(x=x, y=y, x2=x + width, y2=y + height, fill=fill))
@@ -130,28 +142,48 @@ def compose(*layers: Layer, state: Mapping[str, str] | None = None) -> alt.Layer
     parts, rows = [], dict(inline)
     for name, layer in named.items():
         reaction = dict(layer.when), dict(layer.sets), layer.label, list(layer.shifts)
-        parts.append(
-            part := Part(layer.boxes, layer.shapes, bool(layer.marks), layer.texts, *reaction)
-        )
-        own = [_boxes(f"{name}_boxes"), _texts(f"{name}_texts")]
-        placed |= {f"{name}_boxes": layer.boxes, f"{name}_texts": layer.texts}
+        sliding = layer.slider, layer.scrolls, layer.prints, layer.stacks
+        part = Part(layer.boxes, layer.shapes, bool(layer.marks), layer.texts, *reaction, *sliding)
+        parts.append(part)
+        drawn = [next(marks)] if layer.marks else []
         if layer.marks:
-            own.insert(1, next(marks))
             rows[f"{name}_rows"] = layer.rows
-        if layer.shapes:
-            own.insert(1, _shapes(f"{name}_shapes"))
-            placed[f"{name}_shapes"] = layer.shapes
         if part.shown(state):
+            own, datasets = _still(name, part, drawn, state)
             views += [_shifted(view, part.offset(state)) for view in own]
+            placed |= datasets
     chart = shell.copy(deep=False)
     chart.layer, chart.datasets, chart.data = views, placed | rows, alt.Undefined
     Scene(spec, rows, parts, state).attach(chart)
     return chart
 
 
+def _still(
+    name: str, part: Part, marks: list[alt.Chart], state: Mapping[str, str]
+) -> tuple[list[alt.Chart], dict[str, Any]]:
+    """A layer in its first state, as Altair's own views and their data."""
+    texts, views = part.texts, [_boxes(f"{name}_boxes")]
+    if part.prints:
+        texts = [each | {"text": each["text"].replace("{}", state[part.prints])} for each in texts]
+    datasets: dict[str, Any] = {f"{name}_boxes": part.boxes, f"{name}_texts": texts}
+    for index, stack in enumerate(part.stacks):
+        if url := stack.element(state, shown=True).get("href"):
+            x, y, width, height = stack.box
+            row = {"url": url, "x": x, "y": y, "x2": x + width, "y2": y + height}
+            datasets[f"{name}_stack{index}"] = [row]
+            views.append(_bitmaps(f"{name}_stack{index}", stack.smooth))
+    if part.shapes:
+        datasets[f"{name}_shapes"] = part.shapes
+        views.append(_shapes(f"{name}_shapes", part.slider.travel(state) if part.slider else 0))
+    return [*views, *marks, _texts(f"{name}_texts")], datasets
+
+
 def _check(layers: Sequence[Layer], state: Mapping[str, str]) -> None:
     for layer in layers:
         pairs = [*layer.when.items(), *layer.sets.items(), *(each[:2] for each in layer.shifts)]
+        counted = [stack.name for stack in layer.stacks] + [layer.scrolls] * bool(layer.scrolls)
+        counted += [layer.slider.name] if layer.slider else []
+        pairs += [(name, "1") for name in (*counted, layer.prints) if name]
         for name, value in pairs:
             if name not in state:
                 raise UserError(
@@ -163,8 +195,16 @@ def _check(layers: Sequence[Layer], state: Mapping[str, str]) -> None:
                     f"The layer {layer.name!r} uses the state {name!r}. Its name and each of its "
                     f"values must be printable text of 1 to {LONGEST_NAME} characters."
                 )
-        if layer.sets and not layer.label.strip():
-            raise UserError(f"The layer {layer.name!r} is a button, so give it a `label`.")
+        if (layer.sets or layer.slider) and not layer.label.strip():
+            kind = "button" if layer.sets else "slider"
+            raise UserError(f"The layer {layer.name!r} is a {kind}, so give it a `label`.")
+        for name in counted:
+            last = layer.slider.last if layer.slider and layer.slider.name == name else math.inf
+            if not (state[name].isdecimal() and 1 <= int(state[name]) <= last):
+                raise UserError(
+                    f"The layer {layer.name!r} slides with the state {name!r}, which starts as "
+                    f'{state[name]!r}. Start it at one of the slider\'s values, such as "1".'
+                )
 
 
 def _storable(text: object) -> bool:
@@ -187,6 +227,7 @@ def _shifted(view: alt.Chart, pixels: float) -> alt.Chart:
 
 # Building Altair objects costs more than drawing them, so cases differ only in their data.
 _boxes, _shapes, _texts = map(lru_cache(maxsize=1024), (box_marks, shape_marks, text_marks))
+_bitmaps = lru_cache(maxsize=64)(bitmap_marks)
 
 
 @lru_cache(maxsize=32)

@@ -53,6 +53,8 @@ class Display(Generic[OptionsT]):
     """For a preset: the display and the options, as JSON values, that draw the same."""
     misleads: str = ""
     """When a reader would draw a wrong conclusion from it, in a sentence or two."""
+    unaided: Callable[[OptionsT], Mapping[str, Any]] | None = None
+    """The options with which it shows the case before the advice. By default, the table does."""
 
     def parse_options(self, options: Mapping[str, Any] | None = None) -> OptionsT:
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from explainlab.displays.registry import get_display
+from explainlab.displays.registry import Display, get_display
 from explainlab.study.comprehension import Asked
 from explainlab.study.easel import Easel
 from explainlab.study.protocol import Screen, Trial
@@ -14,6 +14,14 @@ from explainlab.study.storage.builds import Assets
 
 WORDING = ("labels",)
 """The options that the stage before the advice shares, so that no finding changes its name."""
+
+
+def _unaided(display: Display[Any], options: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+    """The display and options of the stage before the advice."""
+    if display.unaided:
+        return display.name, display.unaided(display.parse_options(options))
+    shared = options.keys() & WORDING & get_display("data").options.model_fields.keys()
+    return "data", {key: options[key] for key in shared}
 
 
 class Trials:
@@ -34,9 +42,8 @@ class Trials:
         if asked:
             decisions: list[tuple[Question, str]] = [(asked.question, image)]
         elif settings.two_stage:
-            shared = options.keys() & WORDING & get_display("data").options.model_fields.keys()
-            table = self._draw("data", {key: options[key] for key in shared}, row)
-            first = (self._decision(settings, "initial_", "initial_"), table)
+            before = self._draw(*_unaided(display, options), row)
+            first = (self._decision(settings, "initial_", "initial_"), before)
             decisions = [first, (self._decision(settings, "", "final_"), image)]
         else:
             decisions = [(self._decision(settings, "", ""), image)]

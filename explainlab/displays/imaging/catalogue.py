@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explainlab.displays.imaging import dashboard
 from explainlab.displays.registry import Display
 
-DISPLAYS: tuple[Display[Any], ...] = ()
+DISPLAYS: tuple[Display[Any], ...] = (dashboard.DISPLAY,)

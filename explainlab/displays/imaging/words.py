@@ -1,3 +1,46 @@
 """The fixed strings of these displays."""
 
-WORDS: dict[str, str] = {}
+WORDS = {
+    "scan_axial": "Axial",
+    "scan_coronal": "Coronal",
+    "scan_sagittal": "Sagittal",
+    "scan_right": "R",
+    "scan_left": "L",
+    "scan_anterior": "A",
+    "scan_posterior": "P",
+    "scan_superior": "S",
+    "scan_inferior": "I",
+    "scan_slice": "Slice {slice} of {count}",
+    "scan_slider": "{view} slice",
+    "scan_largest": "Largest slice",
+    "scan_outline": "Outline",
+    "scan_map": "Map",
+    "scan_show": "Show {name}",
+    "scan_hide": "Hide {name}",
+    "scan_overview": "{sequence}, whole scan",
+    "scan_close": "{sequence}, close-up",
+    "scan_voxels": "{size} mm",
+    "scan_averaged": "Averaged to {size} mm",
+    "scan_length": "{number} mm",
+    "scan_beyond": "This slice is beyond the close-up",
+    "scan_note": "Base your answer on the scans.",
+    "scan_spoken": (
+        "Scans ({sequences}) in axial, coronal and sagittal slices. The outlined region measures "
+        "{size} mm from right to left, front to back and head to foot, and holds {volume} mL."
+    ),
+    "dashboard_heading": "How the model weighs this patient’s scans",
+    "dashboard_patient": "This patient",
+    "dashboard_cohort": "Cohort: mean size",
+    "dashboard_probability": "percentage points",
+    "dashboard_log_odds": "log-odds",
+    "dashboard_pick": "Choose a bar to see its map.",
+    "dashboard_patient_bar": "This patient: {label}",
+    "dashboard_cohort_bar": "Cohort: {label}",
+    "dashboard_dots": "{patients} patients",
+    "dashboard_own": "This patient: {value}",
+    "dashboard_axis": "Contribution ({unit})",
+    "dashboard_map": "Map: {label}",
+    "dashboard_map_note": "Local values, on this patient’s own scale. Not where the model looked.",
+    "dashboard_shape": "No map: shape describes the region as a whole.",
+    "dashboard_unmapped": "This finding has no map.",
+}

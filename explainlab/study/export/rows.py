@@ -78,6 +78,9 @@ def _presses(answers: Sequence[Row], final: Row | None) -> int:
     return sum(answer.interactions["count"] for answer in before if answer.interactions)
 
 
+SWEEP = ("until_ms", "moves", "lowest", "highest")
+
+
 def interaction_rows(record: Record, protocol: Protocol) -> Iterator[Cells]:
     """Practice included. A press that changes several things has a row for each."""
     for step, answer in zip(record.steps, record.answers, strict=False):
@@ -92,8 +95,9 @@ def interaction_rows(record: Record, protocol: Protocol) -> Iterator[Cells]:
             "interrupted": _interrupted(answer),
             "mode": record.run.mode,
         }
-        for press, (at_ms, device, label, changes) in enumerate(log["events"], start=1):
+        for press, (at_ms, device, label, changes, *sweep) in enumerate(log["events"], start=1):
             what = {"press": press, "at_ms": at_ms, "input": device, "button": label}
+            what |= dict(zip(SWEEP, sweep[0] if sweep else [None] * len(SWEEP), strict=True))
             for name, value in changes.items():
                 yield {**where, **what, "name": name, "value": value}
 

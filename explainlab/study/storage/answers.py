@@ -14,14 +14,20 @@ from explainlab.study.storage.schema import answers, runs
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e11)]
 Pixels = Annotated[int, Field(ge=0, le=100_000)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Device = Literal["mouse", "touch", "keyboard"]
+Press = tuple[Milliseconds, Device, str, dict[str, str]]
+"""When, by what, on which button, and what it changed."""
+Sweep = tuple[Milliseconds, Device, str, dict[str, str], tuple[Milliseconds, Count, Count, Count]]
+"""A slider's moves up to a pause: also when they ended, how many, and the lowest and highest."""
 
 
 class Interactions(BaseModel, frozen=True, extra="forbid", strict=True):
     """The presses on a stimulus during one step."""
 
-    count: int = Field(ge=1, le=10**9)
-    events: list[tuple[Milliseconds, Literal["mouse", "touch", "keyboard"], str, dict[str, str]]]
-    """The first of them, as many as fit: when, by what, on which button, and what it changed."""
+    count: Count
+    events: list[Press | Sweep]
+    """The first of them, as many as fit."""
 
 
 class Answer(BaseModel, frozen=True, extra="forbid", strict=True):

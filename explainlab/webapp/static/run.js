@@ -61,6 +61,10 @@ async function start() {
   // Asked last, so that it counts any answer that was in flight when the page was reloaded.
   const plan = await server.ask("plan", device);
   if (stopped) return;
+  // Scans whose slices cannot change would be another condition than the one recorded.
+  if (!globalThis.DecompressionStream && Object.values(stimuli.body).some((svg) => svg.includes("<defs data-volumes"))) {
+    return showSheet(stage, "This browser is too old to show the scans", element("p", {}, "Please update it, or use another."));
+  }
   session = new Session(stage, plan.body, stimuli.body, outbox);
   await session.show(outbox.position > 0);
 }

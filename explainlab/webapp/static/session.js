@@ -48,7 +48,8 @@ export class Session {
     this.links.offer(step && !step.stimulus ? ["resume", "withdraw"] : []);
     if (!step) return this.ending(turn);
     await this[screen.kind](turn, screen, step);
-    requestAnimationFrame(() => setTimeout(() => this.prepare(turn)));
+    // Only after the onset, which a large stimulus would otherwise stamp late.
+    (turn.clock?.shown ?? Promise.resolve()).then(() => setTimeout(() => this.prepare(turn)));
     await sent;
   }
 

@@ -21,7 +21,7 @@ export class TrialView {
     const node = built(this.stimuli[hash]);
     const reaction = activate(node.querySelector("svg"), (interaction) => this.turn.interact(interaction));
     const next = (this.next = { hash, node, reaction });
-    next.decoding = decoding(node)?.then(() => (next.decoding = null));
+    next.decoding = decoding(node, reaction?.ready)?.then(() => (next.decoding = null));
   }
 
   // A promise while the stimulus has bitmaps that cannot be painted yet.
@@ -91,9 +91,9 @@ export class TrialView {
 }
 
 // The clock must start in a task of its own, hence the timeout.
-function decoding(node) {
-  const sources = [...node.querySelectorAll("image")].map((image) => image.href.baseVal);
-  if (!sources.length) return null;
+function decoding(node, unpacked) {
+  const sources = [...node.querySelectorAll("image")].map((image) => image.href.baseVal).filter(Boolean);
+  if (!sources.length && !unpacked) return null;
   const decoded = sources.map((src) => Object.assign(new Image(), { src }).decode());
-  return Promise.allSettled(decoded).then(() => new Promise((resolve) => setTimeout(resolve)));
+  return Promise.allSettled([...decoded, unpacked]).then(() => new Promise((resolve) => setTimeout(resolve)));
 }

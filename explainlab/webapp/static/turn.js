@@ -2,7 +2,7 @@
 
 import { Clock } from "./clock.js";
 import { deviceOf } from "./input.js";
-import { logged, NO_INTERACTIONS, withInteractions } from "./interactions.js";
+import { logged, NO_INTERACTIONS, PAUSE_MS, sweep, swept, withInteractions } from "./interactions.js";
 import { countDown, hideTimeLeft, showTimeLeft } from "./limit.js";
 
 export class Turn {
@@ -45,11 +45,17 @@ export class Turn {
     this.answer({ response, input, ...this.clock.stop(event.timeStamp), ...facts }, skip);
   }
 
-  // A press on the stimulus. It answers nothing, and leaves the clock running.
-  interact({ label, changes, state, input, event }) {
+  // A press or a slider's move on the stimulus. It answers nothing, and leaves the clock running.
+  interact({ label, changes, state, input, event, slid }) {
     if (event.timeStamp > this.deadline) return;
     const atMs = this.clock?.since(event.timeStamp) ?? 0;
-    this.interactions = logged(this.interactions, [atMs, input, label, changes]);
+    const [entry, [[name, value]]] = [[atMs, input, label, changes], Object.entries(changes)];
+    const { sliding, interactions } = this;
+    this.sliding = slid && { name, input, atMs };
+    if (!slid) this.interactions = logged(interactions, entry);
+    else if (sliding?.name === name && sliding.input === input && atMs - sliding.atMs < PAUSE_MS) {
+      this.interactions = swept(interactions, atMs, changes, Number(value));
+    } else this.interactions = logged(interactions, sweep(entry, slid, Number(value)));
     this.note({ interactions: this.interactions, state });
   }
 
