@@ -1,7 +1,7 @@
 """The table of raw values and the prediction: the layers that are the same in every display."""
 
 from explainlab.charts import theme
-from explainlab.charts.placed import Align
+from explainlab.charts.placed import Align, text_width
 from explainlab.displays.canvas import Layer
 from explainlab.displays.frame import BANNER_HEIGHT, COLUMN_GAP, HEIGHT, MARGIN, PAD, WIDTH, Frame
 from explainlab.displays.lettering import shorten, shorten_label
@@ -55,7 +55,7 @@ def _selection(explanation: Explanation, frame: Frame) -> str:
 
 
 def prediction_layer(explanation: Explanation, frame: Frame) -> Layer:
-    """In one neutral colour, so that either verdict draws the eye equally."""
+    """In one neutral colour and one size, so that either verdict draws the eye equally."""
     layer = Layer("prediction")
     verdict, risk = _prediction(explanation, frame)
     left = frame.left + PAD
@@ -70,7 +70,9 @@ def prediction_layer(explanation: Explanation, frame: Frame) -> Layer:
 
     right -= write(risk, right, "right", 20, bold=True)
     right -= write(frame.say("risk"), right, "right", 14, bold=False)
-    write(verdict, left, "left", 20, bold=True)
+    widest = max(text_width(frame.say(word), 20, True) for word in ("positive", "negative"))
+    size = min(20, int(20 * (right - left) / widest))
+    write(verdict, left, "left", max(size, 14), bold=True)
     return layer
 
 

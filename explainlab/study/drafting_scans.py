@@ -106,7 +106,7 @@ def _reword(page: Path, manifest: str, chosen: dict[str, str]) -> None:
     for pattern, words in REWORDING.items():
         text = re.sub(pattern, words, text)
     if page.name == STUDY_FILE:
-        unnamed = '# diagnosis = "a high-grade tumour"  # As in "Does this patient have ...?"\n'
+        unnamed = '# diagnosis = "high-grade glioma"  # As in "Does this patient have ...?"\n'
         settings = tomlkit.dumps(chosen) + unnamed * ("diagnosis" not in chosen) + OWN_SETTINGS
         text = text.replace('"manifest.csv"', tomlkit.string(manifest).as_string())
         text = text.replace("{imaging}", settings)

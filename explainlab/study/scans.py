@@ -69,11 +69,9 @@ def thawed(
 
 
 def _packed(scan: "Scan") -> str:
-    voxels = np.stack(list(scan.sequences.values())).astype("<f4", order="C")
-    # Byte by byte, since neighbours share their high bytes. It loses nothing.
-    planes = np.ascontiguousarray(voxels.view(np.uint8).reshape(-1, 4).T)
+    voxels = np.stack(list(scan.sequences.values()))
     file = io.BytesIO()
-    for array in (list(scan.sequences), scan.spacing, scan.bins, scan.mask, planes):
+    for array in (list(scan.sequences), scan.spacing, scan.bins, scan.mask, voxels):
         np.save(file, np.asarray(array), allow_pickle=False)
     return base64.b64encode(zlib.compress(file.getbuffer(), level=1)).decode()
 
@@ -82,7 +80,6 @@ def _unpacked(text: str) -> "Scan":
     from explainlab.imaging.volumes import Scan
 
     file = io.BytesIO(zlib.decompress(base64.b64decode(text)))
-    names, spacing, bins, mask, planes = (np.load(file, allow_pickle=False) for _ in range(5))
-    voxels = np.ascontiguousarray(planes.T).view("<f4").reshape(-1, *mask.shape)
+    names, spacing, bins, mask, voxels = (np.load(file, allow_pickle=False) for _ in range(5))
     sequences = dict(zip(names.tolist(), voxels, strict=True))
     return Scan(sequences, mask, tuple(spacing.tolist()), int(bins))
