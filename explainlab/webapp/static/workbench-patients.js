@@ -9,7 +9,7 @@ const BANDS = { low: [0.5, 0.7], middle: [0.7, 0.9], high: [0.9, Infinity] };
 
 // A patient who was censored before the horizon has no truth, so the model is neither right nor wrong.
 const verdictOn = (truth, prediction) => (truth === null ? "unknown" : truth === prediction ? "right" : "wrong");
-const TAGS = { right: ["model is right", "good"], wrong: ["model is wrong", "warn"], unknown: ["never a study case", ""] };
+const TAGS = { right: ["model is right", "good"], wrong: ["model is wrong", "warn"], unknown: ["censored before the horizon", ""] };
 
 export function matching({ model, confidence, among } = view) {
   const [least, most] = BANDS[confidence] ?? [0, Infinity];
@@ -35,7 +35,7 @@ export function goTo(row) {
 export function showVerdict({ truth, probability, prediction, changed }) {
   const [risk, verdict] = [byId("risk"), byId("verdict")];
   const percent = (share) => `${(100 * share).toFixed(1)}%`;
-  write(byId("truth"), truth === null ? "unknown: censored before the horizon" : study.outcomes[truth]);
+  write(byId("truth"), truth === null ? "unknown" : study.outcomes[truth]);
   write(risk, changed ? `${percent(probability)} → ${percent(changed.probability)}` : percent(probability));
   const [words, tone] = changed ? ["what-if", "going"] : TAGS[verdictOn(truth, prediction)];
   write(verdict, words);
