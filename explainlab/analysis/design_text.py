@@ -39,8 +39,15 @@ METHODS = {
     "rules": "the tree’s rules",
     "garson": "importance from the network’s weights",
     "network": "a diagram of the network’s weights",
+    "survshap": "SurvSHAP(t)",
+    "survlime": "SurvLIME",
+    "survival-curve": "the patient’s predicted curve against the cohort’s",
+    "survival-importance": "time-dependent permutation importance",
+    "survival-pdp": "partial dependence over time",
+    "survival-ceteris-paribus": "ceteris-paribus profiles over time",
+    "dashboard": "a dashboard of the scans, voxel feature maps and SHAP values",
 }
-ON_SHAP = {"shap", "beeswarm", "dependence", "heatmap", "drift"}
+ON_SHAP = {"dashboard", "shap", "beeswarm", "dependence", "heatmap", "drift"}
 # What a level can set, in words for off and for on.
 LEVEL_SETTINGS = {
     "instructions": ("", "added instructions"),
@@ -110,8 +117,8 @@ def _materials(facts: Facts) -> Iterator[Sentence]:
         )
     if follow_up := facts.get("follow_up"):
         yield (
-            "Over the whole follow-up, {events:,} patients [have|had] the event ({event}). The "
-            "horizon [is|was] {within}.",
+            "The horizon [is|was] {within}; over the whole follow-up, {event} [occurs|occurred] in "
+            "{events:,} patients.",
             follow_up,
         )
     yield from model_sentences(facts["model"])

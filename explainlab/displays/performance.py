@@ -96,9 +96,15 @@ def brier_chart(curve: BrierCurve, timing: Timing) -> alt.LayerChart:
         "Dashed: one Kaplan-Meier curve for all.",
     ]
     title = alt.Title(
-        key, orient="bottom", fontSize=12, fontWeight="normal", color=theme.MUTED, frame="group"
+        key,
+        orient="bottom",
+        fontSize=12,
+        fontWeight="normal",
+        color=theme.MUTED,
+        frame="group",
+        offset=12,
     )
-    return alt.LayerChart(layer=layers, width=SIDE, height=SIDE - 34, title=title)
+    return alt.LayerChart(layer=layers, width=SIDE, height=SIDE - 42, title=title)
 
 
 def comparison_chart(rows: Sequence[dict[str, Any]]) -> alt.HConcatChart:

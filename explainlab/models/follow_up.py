@@ -36,7 +36,7 @@ def kaplan_meier(time: ArrayLike, event: ArrayLike) -> Steps:
     """The share without the event."""
     times, events, _, at_risk = _life_table(time, event)
     met = events > 0
-    return Steps(times[met], np.cumprod(1 - events / at_risk)[met], 1.0)
+    return Steps(times[met], np.cumprod(1 - events / at_risk, dtype=float)[met], 1.0)
 
 
 def kaplan_meier_limits(time: ArrayLike, event: ArrayLike, z: float) -> tuple[Steps, Steps]:
@@ -69,7 +69,7 @@ def baseline_hazard(time: ArrayLike, event: ArrayLike, log_hazard: Floats) -> St
     each = np.sort(place[event])
     turn = np.arange(len(each)) - np.searchsorted(each, each)
     steps = np.bincount(each, 1 / (at_risk[each] - turn / tied[each] * leaving[each]), len(times))
-    return Steps(times[tied > 0], np.cumsum(steps)[tied > 0], 0.0)
+    return Steps(times[tied > 0], np.cumsum(steps, dtype=float)[tied > 0], 0.0)
 
 
 def censoring_weights(time: ArrayLike, event: ArrayLike, times: ArrayLike) -> tuple[Floats, Flags]:

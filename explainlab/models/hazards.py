@@ -43,6 +43,7 @@ class Hazards:
 
     def terms(self, matrix: ArrayLike) -> Floats:
         """Each feature's part of a `linear` model's log hazard, as (rows, features)."""
+        assert isinstance(self.core, np.ndarray)
         parts = self.encode(matrix) * self.core
         terms = np.zeros((len(self.preparation.fill), len(parts)))
         np.add.at(terms, self.preparation.owners, parts.T)
@@ -95,7 +96,7 @@ class Hazards:
         return file.getvalue()
 
     def _by_horizon(self, log_hazard: Floats) -> Floats:
-        return np.exp(log_hazard.clip(-EXTREME, EXTREME)) * self.baseline(self.horizon)
+        return np.asarray(np.exp(log_hazard.clip(-EXTREME, EXTREME)) * self.baseline(self.horizon))
 
 
 def scores(core: Floats | xgboost.Booster, inputs: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Match the columns and classes of a user's model to those of the table."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,14 +100,14 @@ def _matched(dataset: Dataset, names: Sequence[str]) -> dict[str, Input]:
 
 
 def _dummies(dataset: Dataset) -> dict[str, Input]:
-    """The names that pandas.get_dummies would give."""
+    """The names that pandas.get_dummies would give, or with "=" scikit-survival's encoder."""
     dummies = {}
     for place, column in enumerate(dataset.codebook.features):
         values = dataset.features[column.name].dropna().unique()
         words = [word for code in column.levels for word in column.spellings(code)[:1]]
         for word in words or (map(cell_text, values.tolist()) if len(values) <= 50 else ()):
-            for spelling in (word, f"{word}.0"):
-                dummies[column_key(f"{column.header}_{spelling}")] = Input(place, word)
+            for link, spelling in product("_=", (word, f"{word}.0")):
+                dummies[column_key(f"{column.header}{link}{spelling}")] = Input(place, word)
         dummies[column_key(f"{column.header}_nan")] = Input(place, "")
     return dummies
 

@@ -12,6 +12,7 @@ from explainlab.errors import UserError
 from explainlab.models import interface
 from explainlab.models.curve_code import CodeCurves
 from explainlab.models.curve_estimators import EstimatorCurves
+from explainlab.models.inputs import Inputs
 from explainlab.study.easel import Easel
 from explainlab.study.storage import builds
 from explainlab.study.storage.database import Database
@@ -145,3 +146,8 @@ def test_a_shorter_way_is_taken_only_if_it_gives_the_same_curves(data, power):
     assert (estimator.rows < 686) == (power == 1)
     whole = estimator.predict_survival_function(data.features, True)
     assert curves == pytest.approx(np.c_[whole[:, 3], np.ones(686), whole[:, 1], whole[:, 1]])
+
+
+def test_indicator_columns_are_understood_as_scikit_survival_names_them(data):
+    frame = Inputs(data, ["tgrade=3", "tgrade_2"], 2).frame(data.features)
+    assert frame.sum().tolist() == [(data.features.tgrade == grade).sum() for grade in (3, 2)]
