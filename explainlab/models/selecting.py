@@ -55,7 +55,7 @@ def _by_lasso(dataset: Dataset, rows: Positions, most: int, seed: int) -> Positi
     weights = np.zeros(table.shape[1])
     for step in range(1, PATH_STEPS + 1) if penalty else ():
         model = net(seen, penalty * PATH_STEP**step, 1.0, model)
-        weights = np.bincount(preparation.owners, model.coefficients**2)
+        weights = np.bincount(preparation.owners, model.coefficients**2).astype(float)
         if np.count_nonzero(weights) >= most:
             break
     return _largest(weights, most)

@@ -14,8 +14,11 @@ from explainlab.models.comparison import compare
 from explainlab.models.metrics import auroc_difference
 from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
+from explainlab.study.folder import STUDY_FILE, StudyFolder
+from explainlab.study.settings import StudySettings
 from explainlab.study.storage import builds
 from explainlab.study.storage.database import Database
+from explainlab.study.texts import markdown
 from explainlab.study.workbench import open_workbench
 from explainlab.webapp.lab import jobs
 from tests.support.studies import SHORT, make_study
@@ -59,7 +62,9 @@ def test_the_studys_kind_leads_with_its_own_settings_and_a_missing_library_is_a_
 
 def test_the_command_compares_an_unbuilt_wisconsin_study(tmp_path):
     study = explainlab.new(tmp_path / "study", data="wisconsin", say=lambda _: None)
-    pages = " ".join(page.read_text(encoding="utf-8") for page in study.glob("*.md"))
+    folder = StudyFolder(study)
+    settings = folder.toml(STUDY_FILE, StudySettings)
+    pages = " ".join(markdown(folder, page.name, settings) for page in study.glob("*.md"))
     assert "breast cancer" in pages and "Wolberg" in pages and "heart" not in pages
     out = ["--out", str(tmp_path / "t.csv"), "--out", str(tmp_path / "p.svg")]
     result = CliRunner().invoke(main, ["compare", str(study), "--kind=knn", "--kind=tree", *out])
