@@ -1,9 +1,10 @@
 """Redraw the pictures of the displays, and write the gallery: `python docs/images/draw.py`.
 
-It needs Pillow.
+It needs the extras `survival` and `imaging`. Name displays to redraw only their pictures.
 """
 
 import io
+import sys
 import tempfile
 import textwrap
 from functools import cache
@@ -22,7 +23,7 @@ from explainlab.explain.shapley import explain_cases
 from explainlab.models.settings import ModelSettings
 from explainlab.models.training import train
 from explainlab.study.easel import Easel
-from explainlab.study.families import families
+from explainlab.study.families import TEMPLATES, families
 from explainlab.study.settings import Condition
 
 HERE = Path(__file__).parent
@@ -32,8 +33,8 @@ GROUPED = {"group_by": ["assessment"]}
 OPENING = f"""# Gallery
 
 Every built-in display with its default options, on row {ROW} of the Cleveland heart data. The model
-is XGBoost, unless a display needs another `kind` under `[model]`. Each name works as a condition
-in `study.toml`, in the [workbench](workbench.md), and here:
+is XGBoost, unless a display needs another `kind` under `[model]` or other data. Each name works as
+a condition in `study.toml`, in the [workbench](workbench.md), and here:
 
 ```sh
 explainlab explain my-study --case {ROW} --display lime --out lime.png
@@ -42,6 +43,13 @@ explainlab explain my-study --case {ROW} --display lime --out lime.png
 All of them describe a model. None shows what causes a disease or what a treatment would do.
 [Displays](displays.md) and the pages under [methods](methods) give the options and the arithmetic.
 `python docs/images/draw.py` writes this page from the registry."""
+
+SETTINGS = {
+    "survival": "These need [follow-up times](survival.md). The pictures show a case of the "
+    "`survival` template: a Cox model of the GBSG2 breast cancer trial.",
+    "imaging": "This needs [images](imaging.md). The picture shows a synthetic patient of the "
+    "`imaging` template.",
+}
 
 
 def save(file, case, variants, panel):
@@ -83,6 +91,8 @@ def gallery_page():
         links = ", ".join(f"[`{display.name}`](#{display.name})" for display, _ in members)
         index.append(f"| {family} | {links} |")
         sections.append(f"## {family}")
+        if template := TEMPLATES.get(family):
+            sections.append(wrapped(SETTINGS[template]))
         for display, kinds in members:
             sections += entry(display, kinds, warned.setdefault(display.misleads, display.name))
     return "\n\n".join([OPENING, "\n".join(index), *sections]) + "\n"
@@ -103,19 +113,24 @@ def wrapped(text):
     return textwrap.fill(text, 100, break_on_hyphens=False)
 
 
-def draw_gallery(scratch):
+def draw_gallery(scratch, only):
     @cache
-    def easel(kind):
-        explainlab.new(scratch / kind)
-        (scratch / kind / "study.toml").write_text(f'[model]\nkind = "{kind}"\n')
-        explainlab.build(scratch / kind)
-        return Easel.open(scratch / kind)
+    def easel(template, kind):
+        directory = scratch / (template or kind)
+        explainlab.new(directory, template or "chunking")
+        if not template:
+            (directory / "study.toml").write_text(f'[model]\nkind = "{kind}"\n')
+        explainlab.build(directory)
+        return Easel.open(directory)
 
     (HERE / "gallery").mkdir(exist_ok=True)
-    for members in families().values():
+    for family, members in families().items():
         for display, kinds in members:
+            if only and display.name not in only:
+                continue
+            own = easel(TEMPLATES.get(family), kinds[0] if kinds else "xgboost")
             variant = Condition(name="variant", display=display.name)
-            svg = easel(kinds[0] if kinds else "xgboost").draw(variant, ROW).svg
+            svg = own.draw(variant, own.cases[0] if family in TEMPLATES else ROW).svg
             write_png(svg, 1, HERE / "gallery" / f"{display.name}.png")
     (HERE.parent / "gallery.md").write_text(gallery_page(), encoding="utf-8")
 
@@ -131,6 +146,7 @@ def draw_sheets():
 
 if __name__ == "__main__":
     vl_convert.register_font_directory(str(FONT_DIR))
-    draw_sheets()
+    if not sys.argv[1:]:
+        draw_sheets()
     with tempfile.TemporaryDirectory() as folder:
-        draw_gallery(Path(folder))
+        draw_gallery(Path(folder), sys.argv[1:])

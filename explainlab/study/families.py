@@ -6,14 +6,15 @@ from explainlab.displays.registry import Display, all_displays
 from explainlab.errors import UserError
 from explainlab.explain.method import get_method
 from explainlab.explain.result import SHAP
+from explainlab.study.workbench import Workbench
 
 CONTRIBUTIONS, PATIENT, COHORT, INSIDES, OVER_TIME, IMAGES, BASELINES = FAMILIES = (
     "What each finding contributes",
     "What if the patient were different",
     "Across the cohort",
     "Inside one kind of model",
-    "Over time, in a study with follow-up",
-    "On the scan, in a study with images",
+    "Over time",
+    "On the scan",
     "Without an explanation",
 )
 TEMPLATES = {OVER_TIME: "survival", IMAGES: "imaging"}
@@ -26,12 +27,16 @@ class Member(NamedTuple):
     """The kinds of model that it needs. Empty if any will do."""
 
 
-def families() -> dict[str, list[Member]]:
-    """Every registered display, as it is with its default options."""
+def families(bench: Workbench | None = None) -> dict[str, list[Member]]:
+    """Every registered display with its default options, or those that a study has data for."""
     found: dict[str, list[Member]] = {family: [] for family in FAMILIES}
     for display in all_displays():
         family, kinds = _place(display)
         found[family].append(Member(display, kinds))
+    if bench and not (bench.codebook and bench.codebook.follow_up):
+        del found[OVER_TIME]
+    if bench and bench.scans is None:
+        del found[IMAGES]
     return {family: members for family, members in found.items() if members}
 
 

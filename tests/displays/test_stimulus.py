@@ -236,5 +236,6 @@ def test_every_display_option_and_word_is_documented():
     names = [name for d in DRAWN for name in (d.name, *d.options.model_fields)]
     # The words of the other methods are listed by `explainlab strings`.
     families = (words.additive, words.cohort, words.examples, words.insides, words.profiles)
+    families += (words.survival, words.imaging)
     general = set(WORDS).difference(*(family.WORDS for family in families))
     assert [name for name in [*names, *general] if f"`{name}`" not in manual] == []

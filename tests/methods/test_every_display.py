@@ -3,9 +3,11 @@
 import json
 import runpy
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+import tomlkit
 from click.testing import CliRunner
 
 import explainlab
@@ -13,7 +15,7 @@ from explainlab.charts.fonts import font_css
 from explainlab.cli import main
 from explainlab.errors import UserError
 from explainlab.study.easel import Easel
-from explainlab.study.families import BASELINES, families
+from explainlab.study.families import BASELINES, TEMPLATES, families
 from explainlab.study.settings import Condition
 from explainlab.study.storage import builds
 from explainlab.study.storage.database import URL_VARIABLE, Database
@@ -39,24 +41,51 @@ practice_trials = 0
 
 
 def studies():
-    """As few as hold every display as a condition: (kind of model, conditions)."""
+    """As few as hold every display as a condition: (kind of model, conditions).
+
+    Displays that need other data than a table have the name of their template for a kind.
+    """
     by_kind = {}
-    for display, kinds in MEMBERS:
-        by_kind.setdefault(kinds[0] if kinds else ANY, []).append(display.name)
+    for family, members in families().items():
+        for display, kinds in members:
+            kind = TEMPLATES.get(family) or (kinds[0] if kinds else ANY)
+            by_kind.setdefault(kind, []).append(display.name)
     for kind, names in by_kind.items():
         for start in range(0, len(names), CONDITIONS):
             yield kind, tuple(names[start : start + CONDITIONS])
 
 
 STUDY_OF = {name: (kind, names) for kind, names in studies() for name in names}
+UNUSUAL = {
+    "survival": {"age": 95, "pnodes": 80, "progrec": None, "tgrade": None},
+    "imaging": None,
+    ANY: {"age": 95, "chol": None, "thal": None},
+}
+
+
+def from_template(directory, template, names):
+    """Its data and its model, in the smallest design that shows these displays."""
+    if template == "imaging" and find_spec("pictologics") is None:
+        pytest.skip("Needs the imaging extra")
+    explainlab.new(directory, template)
+    own = tomlkit.parse((directory / "study.toml").read_text(encoding="utf-8")).unwrap()
+    # A study compares at least two conditions.
+    conditions = json.dumps([*names, "data-only"])
+    settings = tomlkit.parse(STUDY.format(kind=own["model"]["kind"], conditions=conditions))
+    settings.update({key: own[key] for key in own.keys() & {"data", "imaging"}})
+    (directory / "study.toml").write_text(tomlkit.dumps(settings), encoding="utf-8")
+    explainlab.build(directory)
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     @cache
     def built(kind, names):
-        toml = STUDY.format(kind=kind, conditions=json.dumps(names))
-        directory = make_study(tmp_path_factory.mktemp("displays") / "study", toml)
+        directory = tmp_path_factory.mktemp("displays") / "study"
+        if kind in TEMPLATES.values():
+            from_template(directory, kind, names)
+        else:
+            make_study(directory, STUDY.format(kind=kind, conditions=json.dumps(names)))
         return directory, Easel.open(directory)
 
     with pytest.MonkeyPatch.context() as patch:
@@ -106,12 +135,13 @@ def test_a_display_is_the_same_wherever_it_is_asked_for(study, name, tmp_path):
 def test_a_display_is_legible_and_keeps_the_outcome_to_itself(study, faults, name):
     _, easel = study(name)
     variant = Condition(name=name, display=name)
-    unusual = {"age": 95, "chol": None, "thal": None}
-    shown = [easel.draw(variant, row, changes) for row, changes in ((88, None), (2, unusual))]
+    unusual = UNUSUAL.get(STUDY_OF[name][0], UNUSUAL[ANY])
+    patients = (min(88, easel.rows), None), (2, unusual)
+    shown = [easel.draw(variant, row, changes) for row, changes in patients]
     assert faults([each.svg for each in shown]) == []
 
     first = shown[0]
-    other = first.case.model_copy(update={"truth": 1 - first.case.truth})
+    other = first.case.model_copy(update={"truth": 1 - (first.case.truth or 0)})
     assert type(first)(first.display, first.options, other, first.frame).svg == first.svg
 
 
@@ -125,6 +155,14 @@ def test_the_check_notices_a_label_that_is_too_long(study, faults):
 def test_the_wrong_kind_of_model_is_told_which_is_needed(study, name, kinds):
     _, easel = study(next(n for n, (kind, _) in STUDY_OF.items() if kind not in kinds))
     with pytest.raises(UserError, match=f'kind = "{kinds[0]}"'):
+        easel.draw(Condition(name=name, display=name), 1)
+
+
+@pytest.mark.parametrize("name", [n for n in STUDY_OF if STUDY_OF[n][0] in TEMPLATES.values()])
+def test_a_study_of_a_table_is_told_which_template_is_needed(study, name):
+    _, easel = study("lime")
+    assert name not in [d.name for members in families(easel.bench).values() for d, _ in members]
+    with pytest.raises(UserError, match=f"--template {STUDY_OF[name][0]}"):
         easel.draw(Condition(name=name, display=name), 1)
 
 

@@ -4,9 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from explainlab.charts import theme
+from explainlab.charts.placed import text_width
 from explainlab.displays.figure import Figure
+from explainlab.displays.frame import SMALL
 from explainlab.displays.lettering import shorten
-from explainlab.displays.marks import Key
+from explainlab.displays.marks import Key, polygon
 from explainlab.displays.plot import LINE, Plot, Ruler
 from explainlab.displays.profiles.panes import put_legend
 from explainlab.displays.survival.timeline import LEADER, Curve, Timeline, capitalised
@@ -28,9 +30,7 @@ def paint(figure: Figure) -> None:
     plot.band(list(spans), RANGE, 0.5)
     timeline.mark_horizon(plot)
     timeline.draw(plot, curves, area.right)
-    at = timeline.along[timeline.horizon]
-    plot.dots([(at, curves[1].values[timeline.horizon])], theme.MUTED, 4)
-    plot.marker(at, curves[0].values[timeline.horizon])
+    _at_horizon(figure, plot, *curves)
     _at_risk(figure, plot, area.bottom - 8)
 
 
@@ -49,15 +49,37 @@ def _column(figure: Figure, key: str) -> list[float]:
 
 
 def _curves(figure: Figure) -> list[Curve]:
-    timeline, say, observed = Timeline(figure), figure.frame.say, _column(figure, "observed")
+    timeline, say = Timeline(figure), figure.frame.say
     higher = figure.case.probability > figure.table.rows[timeline.horizon]["observed"]
-    ink, number = figure.colours.ink("raises" if higher else "lowers"), timeline.own_percent
+    ink = figure.colours.ink("raises" if higher else "lowers")
     return [
-        Curve(say("value"), _column(figure, "risk"), ink, number, width=3, bold=True),
-        Curve(
-            say("curve_cohort"), observed, theme.MUTED, timeline.percent(observed[timeline.horizon])
-        ),
+        Curve(say("value"), _column(figure, "risk"), ink, width=3, bold=True),
+        Curve(say("curve_cohort"), _column(figure, "observed"), theme.MUTED),
     ]
+
+
+def _at_horizon(figure: Figure, plot: Plot, own: Curve, cohort: Curve) -> None:
+    """Each number stands on the side to which the curves do not run, clear of the other."""
+    timeline = Timeline(figure)
+    at, (mine, theirs) = (
+        timeline.along[timeline.horizon],
+        (curve.values[timeline.horizon] for curve in (own, cohort)),
+    )
+    plot.dots([(at, theirs)], theme.MUTED, 4)
+    plot.marker(at, mine)
+    for text, value, above, fill in (
+        (timeline.own_percent, mine, mine >= theirs, own.colour),
+        (timeline.percent(theirs), theirs, mine < theirs, theme.MUTED),
+    ):
+        half = text_width(text, SMALL, bold=True) / 2 + 3
+        x = plot.x(at) + (half + 6) * (1 if above == timeline.falls else -1)
+        x = max(x, plot.area.left + half)
+        x = x if x + half <= plot.area.right else plot.x(at) - half - 6
+        y = plot.y(value) + (-15 if above else 15)
+        y = min(max(y, plot.area.top + 8 + LINE * (not above)), plot.area.bottom - 9 - LINE * above)
+        corners = [(x - half, y - 8), (x + half, y - 8), (x + half, y + 8), (x - half, y + 8)]
+        polygon(plot.layer, corners, theme.WHITE)
+        plot.layer.text(text, x, y, 2 * half, bold=True, align="center", fill=fill)
 
 
 def _at_risk(figure: Figure, plot: Plot, y: float) -> None:

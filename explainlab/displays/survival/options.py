@@ -18,7 +18,14 @@ Patients = Annotated[
 
 
 class SurvshapOptions(FigureOptions):
-    top: int = top_field(6, MAX_LINES, "Those with a line of their own. The others share one.")
+    top: int = top_field(8, MAX_LINES, "Those with a line of their own. The others share one.")
+    reach: int = Field(
+        default=15,
+        ge=1,
+        le=100,
+        title="Axis",
+        description="Percentage points each way. It grows for a patient whose lines need more.",
+    )
 
 
 class SurvlimeOptions(FigureOptions):
@@ -77,7 +84,7 @@ def asking(method: str) -> Callable[[FigureOptions], Request]:
     """Options that only change the picture stay out of the request."""
 
     def needs(options: FigureOptions) -> Request:
-        settings = options.model_dump(exclude={*CurveOptions.model_fields, "top"})
+        settings = options.model_dump(exclude={*CurveOptions.model_fields, "top", "reach"})
         return Request.of(method, scale="probability", **settings)
 
     return needs

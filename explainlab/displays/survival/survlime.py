@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from explainlab.charts import theme
+from explainlab.charts.placed import text_width
 from explainlab.displays import marks
 from explainlab.displays.cohort.parts import selection
 from explainlab.displays.figure import Figure
@@ -14,11 +15,11 @@ from explainlab.displays.plot import GAP, LINE, Area, Plot, Ruler
 from explainlab.displays.rows import Direction
 from explainlab.displays.survival.timeline import NUMBERS, Curve, Timeline, capitalised
 
-BARS, MAX_ROW = 0.66, 40
+BARS, MAX_ROW = 0.68, 46
 """The bars' share of the width, and their greatest pitch."""
-LEAST_REACH = 2
+LEAST_REACH = 1
 """The axis runs at least this many doublings each way."""
-STAND_IN = "#00856b"
+STAND_IN = "#8fd3c1"
 
 
 def lead(figure: Figure) -> str:
@@ -62,12 +63,13 @@ def _bars(figure: Figure, area: Area) -> None:
         return
     doublings = [row["log_hazard_ratio"] / math.log(2) for row in rows]
     reach = min(max(LEAST_REACH, math.ceil(max(map(abs, doublings)))), 7)
-    ticks = {float(k): f"{2**k}" if k >= 0 else f"1/{2**-k}" for k in range(-reach, reach + 1)}
-    ticks = {k: text for k, text in ticks.items() if k % math.ceil(reach / 2) == 0}
-    across, room = Ruler(-reach, reach, ticks, " ").padded(), 0.42 * (area.width - NUMBERS) - GAP
+    places = [float(k) for k in range(-reach, reach + 1) if k % math.ceil(reach / 2) == 0]
+    ticks = {k: frame.signed(2**k, ".3g").lstrip("+") for k in places}
+    across, room = Ruler(-reach, reach, ticks, " ").padded(), 0.5 * (area.width - NUMBERS)
     names = [finding_name(figure.findings[row["feature"]], frame, room, SMALL) for row in rows]
     spare = max(area.height - 64 - MAX_ROW * len(rows), 0)
-    plot = Plot.open(layer, area.inset(0, 24, NUMBERS, spare), across, Ruler.levels(names))
+    gutter = max(text_width(name, SMALL) for name in names) + GAP + 1
+    plot = Plot.open(layer, area.inset(0, 24, NUMBERS, spare), across, Ruler.levels(names), gutter)
     title, middle = shorten(frame.say("survlime_axis"), area.width), area.bottom - spare - 8
     layer.text(title, area.right, middle, area.width, align="right")
     for tick in ticks:
@@ -99,7 +101,7 @@ def _fit(figure: Figure, area: Area) -> None:
     timeline, frame, facts = Timeline(figure), figure.frame, figure.table.facts
     keys = [
         marks.Key(frame.say("survlime_model")),
-        marks.Key(frame.say("lime_output"), STAND_IN, "dashed"),
+        marks.Key(frame.say("lime_output"), STAND_IN, "box"),
     ]
     title = wrap(capitalised(timeline.output), [area.width] * 2)
     for index, line in enumerate(title):
@@ -108,8 +110,8 @@ def _fit(figure: Figure, area: Area) -> None:
     marks.legend(figure.layer, keys, area.left, area.top + 12, area.width)
     plot = timeline.open(area.inset(top=LINE + 10, right=GAP), Ruler.risk(frame))
     curves = [
-        Curve("", facts["stand_in"], STAND_IN, dashed=True),
-        Curve("", facts["risk"], theme.INK, width=1.5),
+        Curve("", facts["risk"], theme.INK, width=1.75),
+        Curve("", facts["stand_in"], STAND_IN, width=7),
     ]
     timeline.draw(plot, curves, area.right)
     plot.marker(timeline.along[timeline.horizon], facts["risk"][timeline.horizon])

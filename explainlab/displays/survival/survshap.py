@@ -38,10 +38,9 @@ def caveat(figure: Figure) -> str:
 def paint(figure: Figure) -> None:
     timeline, frame, (curves, _) = Timeline(figure), figure.frame, _lines(figure)
     area = put_legend(figure, [timeline.horizon_key])
-    # The study's own limit, so that a height means the same for all patients who fit it.
-    limit = max(frame.limit, *(abs(value) for curve in curves for value in curve.values))
+    limit = max(figure.options.reach, *(abs(value) for curve in curves for value in curve.values))
     title = frame.say("survshap_axis", event=timeline.timing.event)
-    up = Ruler.numbers(frame, -limit, limit, title, most=10, signed=True).padded()
+    up = Ruler.numbers(frame, -limit, limit, title, most=10, signed=True, widen=True)
     plot = timeline.open_wide(area, up, curves)
     _side(figure, plot, "raises", up.high)
     _side(figure, plot, "lowers", up.low)

@@ -1,6 +1,6 @@
 """Curves along the time of follow-up: the axis, the horizon, and a name at each curve's end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from explainlab.displays.rounding import risk_steps
 
 COLOURS = ("#6a3d9a", "#00856b", "#cc2f7b", "#b88600", "#1b2430", "#2a9fd6", "#8c4a2f", "#7a9a01")
 """One for each finding. Every line is named at its end, so none depends on its colour."""
-LEADER, NUMBERS = 24, 52
+LEADER, NUMBERS, LEAST_NAMES = 24, 52, 160
 
 
 class Curve(NamedTuple):
@@ -112,7 +112,8 @@ class Timeline:
         named = sorted((c for c in curves if c.name), key=lambda c: plot.y(c.values[-1]))
         ends = [plot.y(curve.values[-1]) for curve in named]
         room = right - left - LEADER - NUMBERS * any(curve.number for curve in curves)
-        for curve, end, y in zip(named, ends, spread(ends, plot.area), strict=True):
+        heights = spread(ends, plot.area)
+        for curve, end, y in zip(named, ends, heights, strict=True):
             leader = [(left + 3, end), (left + LEADER - 12, y), (left + LEADER - 4, y)]
             marks.line(layer, leader[:2], curve.colour, 1)
             marks.line(layer, leader[1:], curve.colour, 3)
@@ -120,16 +121,19 @@ class Timeline:
             layer.text(name, left + LEADER, y, room, bold=curve.bold)
             if curve.number:
                 layer.text(curve.number, right, y, NUMBERS, bold=True, align="right")
+                at = self.along[self.horizon], curve.values[self.horizon]
+                plot.dots([at], curve.colour, 3.5)
+        if any(curve.number for curve in named):
+            title = shorten_label(self.figure.frame.say("time_at", time=self.when), room)
+            layer.text(title, right, heights[0] - LINE - 2, room, align="right", fill=theme.MUTED)
 
     def open_wide(self, area: Area, up: Ruler, curves: Sequence[Curve]) -> Plot:
         """One plot, with room on its right for the names and their numbers at the horizon."""
-        room = min(names_width(curves) + NUMBERS + GAP, 0.44 * area.width)
-        plot = self.open(area.inset(right=room), up)
-        title = shorten_label(self.figure.frame.say("time_at", time=self.when), room, bold=True)
-        plot.layer.text(title, area.right, area.top + 8, room, bold=True, align="right")
-        return plot
+        numbers = NUMBERS * any(curve.number for curve in curves)
+        room = min(max(names_width(curves) + numbers + GAP, LEAST_NAMES), 0.44 * area.width)
+        return self.open(area.inset(right=room), up)
 
-    def told(self, name: str, values: Sequence[float], text: Any) -> str:
+    def told(self, name: str, values: Sequence[float], text: Callable[[Any], str]) -> str:
         """A curve in words: halfway to the horizon, there, and at the end."""
         say, (_, unit) = self.figure.frame.say, self.timing.axis(self.times[-1])
         points = []

@@ -10,7 +10,7 @@ WORDS: dict[str, str] = {
     "time_importance_axis": "Rise in Brier score (unshuffled: {score} at {time})",
     "time_importance_spread": "Standard deviation of {repeats} shuffles",
     "time_pdp_lead": (
-        "Average {output} of {count} patients, if all had the same value of one finding. "
+        "Average {output} if {count} patients all had the same value of one finding. "
         "Headings give this patient’s value."
     ),
     "survshap_lead": (

@@ -52,7 +52,7 @@ def catalogue(edition: Edition) -> dict[str, Any]:
     return {
         "displays": [
             _declared(display) | {"family": family, "kinds": kinds}
-            for family, members in families().items()
+            for family, members in families(easel.bench).items()
             for display, kinds in members
         ],
         "features": _features(easel),
