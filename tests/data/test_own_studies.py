@@ -92,7 +92,10 @@ def test_a_setting_that_an_older_build_lacks_is_no_change(tiny):
 @pytest.mark.parametrize("template", sorted({*scaffold.template_names()} - {"survival", "imaging"}))
 def test_every_template_takes_its_words_from_the_codebook(tmp_path, template):
     options = {"outcome": "stroke", "diagnosis": "a *stroke*", "say": len}
-    explainlab.new(tmp_path, template, data=patients(40), **options)
+    # A patient who is listed as a neighbour cannot be a case, so that template needs more.
+    explainlab.new(
+        tmp_path, template, data=patients(150 if template == "methods" else 40), **options
+    )
     folder, settings = opened(tmp_path)
     strings = texts.study_strings(folder, settings)
     assert strings["feedback_disease"] == "This patient has a *stroke*."
