@@ -20,6 +20,6 @@ def pictologics(part: str) -> Any:
     require()
     # Or the import spends minutes compiling routines that we never call.
     os.environ.setdefault("PICTOLOGICS_DISABLE_WARMUP", "1")
-    # Its threaded routines are compiled apart, and gain nothing on a region of usual size.
+    # Its threaded routines take long to compile, and can crash when loaded from numba's cache.
     import_module("pictologics").set_num_threads(1)
     return import_module(f"pictologics.{part}")

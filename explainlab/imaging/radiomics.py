@@ -23,7 +23,7 @@ def measure(
     if "firstorder" in families:
         values |= _named("firstorder", _first_order(image, levels))
     # A region one slice thick is still measured in all 13 directions, as every other is.
-    levels = np.pad(levels, [(0, int(size == 1)) for size in levels.shape])
+    levels = np.ascontiguousarray(np.pad(levels, [(0, int(size == 1)) for size in levels.shape]))
     mask = (levels > 0).view(np.uint8)
     for family, theirs in TEXTURES.items():
         if family in families:

@@ -11,11 +11,16 @@ from scipy import ndimage
 from explainlab.errors import UserError
 from explainlab.imaging.geometry import Volume, moved
 from explainlab.imaging.settings import ImagingSettings
+from explainlab.imaging.volumes import bounds
 
 Mask = NDArray[np.bool_]
 BLUR = 1.0
 """In millimetres. It keeps noise from opening a path out of the region."""
-STEPS = 40
+NECK = 3.0
+STEPS = 60
+SPECK = 27
+SOLID = 0.4
+"""A region that fills less of its ellipsoid has spread along a layer, such as the scalp."""
 LEAK = 0.7
 """An edge this much weaker than the best so far means that the region has spilled over."""
 
@@ -82,24 +87,32 @@ def _sharpest(
 ) -> Mask | None:
     """Widens the threshold about the seed's intensity, and keeps the steepest-edged region."""
     slope = np.sqrt(sum(np.square(along) for along in np.gradient(voxels, *spacing)))
-    distance = np.abs(voxels - voxels[start])
+    # Closing cuts the thin bridges, such as vessels, along which a region would run off.
+    neck = (2 * np.round(NECK / spacing / 2) + 1).astype(int).tolist()
+    unlike = np.abs(voxels - voxels[start])
+    distance = ndimage.grey_closing(unlike, neck)
+    widths = np.linspace(distance[start], max(np.quantile(distance, 0.99), distance[start]), STEPS)
     best, steepest = None, 0.0
-    for width in np.linspace(0, np.quantile(distance, 0.99), STEPS + 1)[1:]:
+    for width in widths:
         region = _connected(distance <= width, start)
         if _spills(region):
             break
-        box = ndimage.find_objects(region.view(np.uint8))[0]
+        box = bounds(region)
         filled = np.asarray(ndimage.binary_fill_holes(region[box]))
-        core = ndimage.binary_erosion(filled)
-        # The rim of a speck of noise says nothing.
-        if not core.any():
+        if filled.sum() < SPECK or _solidity(filled) < SOLID:
             continue
-        edge = float(slope[box][filled & ~core].mean())
+        edge = float(slope[box][filled & ~ndimage.binary_erosion(filled)].mean())
         if edge < LEAK * steepest:
             break
         if edge > steepest:
-            best, steepest = region, edge
+            # With the tips that closing took off.
+            best, steepest = ndimage.binary_dilation(region, mask=unlike <= width), edge
     return best
+
+
+def _solidity(region: Mask) -> float:
+    spread = np.linalg.det(np.cov(np.argwhere(region).T) + np.eye(3) / 12)
+    return float(region.sum() / (4 / 3 * np.pi * np.sqrt(125 * spread)))
 
 
 def _connected(allowed: Mask, start: tuple[int, ...]) -> Mask:
