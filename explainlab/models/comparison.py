@@ -83,17 +83,15 @@ def compare(
     """Each of `kinds` with each of `selections`, tuned by a Bayesian search if `trials` is given.
 
     Without `kinds` all take part, and one that cannot be trained gets a note in place of a row.
-    The selection and any Bayesian search default to those of `settings`, for every kind.
+    Without `selections` every kind has that of `settings`.
     """
     own = None if settings.supplied else suited(dataset, settings)
-    if trials is None and settings.tune == BAYES:
-        trials = settings.trials
     _check(dataset, kinds, selections, trials)
     # Too few patients are one mistake, not a note on every kind.
     patient_splits(dataset.outcome, dataset.patients, settings.folds, seed)
     pairs = product(kinds or kinds_for(dataset), selections or [settings.selection])
-    first = (own.kind, own.selection) if own else None
-    wanted = sorted(dict.fromkeys(pairs), key=lambda pair: pair != first)
+    first = (own.kind, own.selection) if own else ("", "")
+    wanted = sorted(dict.fromkeys(pairs), key=lambda pair: (pair[0] != first[0], pair != first))
     trained, left_out, selector = [], [], Selector(dataset, seed)
     for done, (kind, selection) in enumerate(wanted):
         chosen = _settings(own or settings, kind, selection, trials)
