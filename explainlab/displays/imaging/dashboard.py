@@ -154,6 +154,7 @@ DISPLAY = Display(
     needs=needs,
     misleads="A map looks like the place that drove the prediction, but the model saw only one "
     "number for the whole region, and that number is not the map's mean. Each map has its own "
-    "colour scale, so colours do not compare between patients.",
+    "colour scale, so colours do not compare between patients. Dots on the zero line may come from "
+    "folds whose model did not use the feature.",
     unaided=unaided,
 )

@@ -1,6 +1,7 @@
 """Write the export folder, which is also all that the analysis reads."""
 
 import json
+import re
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -85,6 +86,8 @@ def _write_stimuli(
     hashes = {name: p.example(name) for p in reversed(protocols) for name in p.conditions}
     images = builds.load_assets(connection, list(hashes.values()))
     for name, file in files.items():
-        image = images[hashes[name]].removesuffix("</svg>") + f"<style>{font_css()}</style></svg>"
+        # An export is passed around, and a still picture must not carry a whole scan unseen.
+        image = re.sub("<defs data-volumes.*?</defs>", "", images[hashes[name]])
+        image = image.removesuffix("</svg>") + f"<style>{font_css()}</style></svg>"
         (out / file).parent.mkdir(exist_ok=True)
         (out / file).write_text(image, encoding="utf-8")

@@ -124,12 +124,15 @@ function listenToSlider({ node, slider: [, last, left, right] }, move) {
   node.addEventListener("mousedown", (event) => event.preventDefault());
   // Browsers ignore touch-action inside an SVG, and would scroll the page in place of the drag.
   node.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
-  node.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    node.setPointerCapture(event.pointerId);
-    drag(event);
+  node.addEventListener("pointerdown", (down) => {
+    if (down.button) return;
+    // The drag goes on beyond the slider, until the pointer is lifted or the stimulus is gone.
+    const held = new AbortController();
+    const on = (type, act) => addEventListener(type, (event) => event.pointerId === down.pointerId && act(event), { signal: held.signal });
+    on("pointermove", (event) => (event.buttons && node.isConnected ? drag(event) : held.abort()));
+    for (const type of ["pointerup", "pointercancel"]) on(type, () => held.abort());
+    drag(down);
   });
-  node.addEventListener("pointermove", (event) => node.hasPointerCapture(event.pointerId) && drag(event));
   node.addEventListener("keydown", (event) => {
     if (!Object.hasOwn(STEPS, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
