@@ -15,7 +15,7 @@ def extract(scan: Scan, settings: ImagingSettings) -> dict[str, float]:
     box = bounds(scan.mask)
     mask = scan.mask[box]
     wanted = names.features(list(scan.sequences), settings)
-    values = {}
+    values: dict[str, float] = {}
     for (sequence, filter), features in groupby(wanted, lambda f: (f.sequence, f.filter)):
         if sequence == names.MASK:
             measured = radiomics.shape(mask, scan.spacing)

@@ -111,7 +111,7 @@ class Volume:
         return np.where(inside, voxels, beyond).astype(np.float32, copy=False)
 
 
-def moved(change: Floats, points: NDArray[Any]) -> Floats:
+def moved(change: NDArray[np.floating], points: NDArray[Any]) -> Floats:
     return np.asarray(points @ change[:3, :3].T + change[:3, 3])
 
 

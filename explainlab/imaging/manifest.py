@@ -63,9 +63,7 @@ class Manifest:
 
 def read_manifest(path: Path, settings: ImagingSettings) -> Manifest:
     """It opens no image, but checks that each one is there."""
-    table = find_table(
-        path, [*PATIENT, *MASKS, SEED, settings.outcome, *(settings.sequences or ())]
-    )
+    table = find_table(path, [PATIENT[0], MASK, settings.outcome, *(settings.sequences or ())])
     if len(table.cells) > MAX_PATIENTS:
         raise UserError(f"{path} is over the limit of {MAX_PATIENTS:,} patients. Use a sample.")
     who, mask = _first(table, PATIENT), _first(table, MASKS)
@@ -76,7 +74,7 @@ def read_manifest(path: Path, settings: ImagingSettings) -> Manifest:
     column = _outcome_column(table, settings)
     outcome = coding.encode(table, column)
     known = ~np.isnan(outcome)
-    table = table.only(pd.Series(known, table.cells.index))
+    table = table.only(pd.Series(outcome, table.cells.index).notna())
     sequences = _sequences(table, path.parent, [who, mask, SEED, settings.outcome], settings)
     return Manifest(
         sequences,
@@ -137,11 +135,11 @@ def _patients(
     table: TextTable, folder: Path, who: str, mask: str, sequences: Sequence[str]
 ) -> tuple[Patient, ...]:
     ids = table.text(who, filled=True)
-    cells = {name: table.text(name) for name in (*sequences, mask, SEED) if name in table}
+    cells = {name: table.text(name).to_dict() for name in (*sequences, mask, SEED) if name in table}
     patients = []
     for line, id in ids.items():
         place = f"{table.source}, {table.row_word} {line}, patient {id!r}"
-        row = {name: str(column.loc[line]) for name, column in cells.items()}
+        row = {name: column[line] for name, column in cells.items()}
         row = {name: text for name, text in row.items() if text.lower() not in coding.BLANKS}
         if absent := [name for name in sequences if name not in row]:
             raise UserError(

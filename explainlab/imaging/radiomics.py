@@ -19,7 +19,7 @@ def measure(
     image: NDArray[np.floating], levels: NDArray[np.int32], bins: int, families: Collection[str]
 ) -> dict[tuple[str, str], float]:
     """By family and name, in the region where `levels` is not 0. An undefined value is NaN."""
-    values = {}
+    values: dict[tuple[str, str], float] = {}
     if "firstorder" in families:
         values |= _named("firstorder", _first_order(image, levels))
     # A region one slice thick is still measured in all 13 directions, as every other is.

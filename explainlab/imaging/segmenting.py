@@ -57,6 +57,7 @@ def grow(image: Volume, seed: Seed, settings: ImagingSettings) -> Mask:
     box = tuple(slice(max(v - r, 0), v + r + 1) for v, r in zip(voxel, reach, strict=True))
     start = tuple(int(v - part.start) for v, part in zip(voxel, box, strict=True))
     voxels = image.voxels[box]
+    region: Mask | None
     if settings.threshold:
         region = _within(voxels, start, *settings.threshold)
     else:

@@ -186,6 +186,13 @@ def test_a_cut_off_file_is_refused(tmp_path, write, kept):
         read_volume(path)
 
 
+def test_a_gantry_tilt_is_refused(tmp_path):
+    sheared = AFFINE.copy()
+    sheared[1, 2] = 1
+    with pytest.raises(UserError, match="tilted slices"):
+        read_volume(dicom(tmp_path / "series", IMAGE, sheared))
+
+
 def test_a_faulty_dicom_folder_is_refused(tmp_path):
     folder = dicom(tmp_path / "series", IMAGE)
     middle = np.random.default_rng(0).permutation(12)[5]
