@@ -14,10 +14,18 @@ if TYPE_CHECKING:
     from explainlab.imaging.manifest import Manifest
 
 CACHE = ".radiomics-cache"
+ROLE = "radiologist"
+"""The specialty that participants are asked about."""
 SYNTHETIC_WORDS = {"display.table": "Synthetic patient", "display.title": "Synthetic patient"}
 
 # One build asks for the codebook several times.
 _MANIFESTS: "WeakKeyDictionary[StudyFolder, Manifest]" = WeakKeyDictionary()
+
+
+def words(codebook: Codebook) -> dict[str, str]:
+    """The strings that only a study of scans has, or words otherwise."""
+    role = {f"role_{ROLE}": ROLE.capitalize()} if "image" in codebook.groupings else {}
+    return role | (SYNTHETIC_WORDS if codebook.synthetic else {})
 
 
 def codebook(folder: StudyFolder, settings: StudySettings) -> Codebook:

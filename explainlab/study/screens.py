@@ -8,6 +8,7 @@ from typing import Any
 
 from explainlab.errors import UserError
 from explainlab.placeholders import fill
+from explainlab.study import radiomics
 from explainlab.study.folder import StudyFolder
 from explainlab.study.marking import INSTRUCTION_CHECKS
 from explainlab.study.protocol import FORM, SMALLEST_WINDOW, Screen
@@ -85,6 +86,9 @@ class Pages:
         ]
 
     def _background(self) -> str:
+        asked = dict(BACKGROUND)
+        if self.settings.data.manifest:
+            asked["role"] = (radiomics.ROLE, *BACKGROUND["role"][1:])
         strings = self.strings
         questions = [
             Choice(
@@ -93,7 +97,7 @@ class Pages:
                 options=[Option(value=value, label=strings[f"{name}_{value}"]) for value in values]
                 + [Option(value="undisclosed", label=strings["undisclosed"])],
             )
-            for name, values in BACKGROUND.items()
+            for name, values in asked.items()
         ]
         page = Screen(kind="page", title=strings["background_title"], questions=[*questions])
         return self.screens.add("background", page)

@@ -95,14 +95,12 @@ def outcome_strings(codebook: Codebook) -> dict[str, str]:
         name = "event_words.toml" if codebook.follow_up else "outcome_words.toml"
         other = Path(__file__).with_name(name).read_text(encoding="utf-8")
         worded |= {key: fill(text, **sides) for key, text in tomllib.loads(other).items()}
-    if codebook.synthetic:
-        worded |= radiomics.SYNTHETIC_WORDS
     # Braces in a level's name must not pass for a placeholder.
     return {
         key: text if "{" in defaults[key] else text.replace("{", "(").replace("}", ")")
         for key, text in worded.items()
         if text != defaults[key]
-    }
+    } | radiomics.words(codebook)
 
 
 def every_string(dataset: str | Codebook, groups: Iterable[str] | None = None) -> dict[str, str]:

@@ -20,12 +20,13 @@ from explainlab.study.settings import Condition
 from explainlab.study.storage import schema
 from explainlab.study.storage.database import URL_VARIABLE, Database
 from tests.browser.driver import Participant
-from tests.browser.stored import assert_stored_once
+from tests.browser.stored import assert_stored_once, standing
 from tests.imaging import planted
 from tests.support.server import Served
 from tests.support.studies import exported
 
 QUICK = 'spacing = 5.0\nfilters = ["original"]\n'
+CORONAL = '.stimulus [role=button][aria-label="Coronal"]'
 OUTCOME = {"outcome": "grade", "positive": "high", "diagnosis": "glioma"}
 
 
@@ -138,7 +139,11 @@ def test_a_participant_takes_the_study_and_receives_no_identifier(own, browser, 
 
         person = Participant(browser, server.url)
         person.context.route("**/*", keep)
-        person.open().consent().finish()
+        person.open().consent().go_to_first_trial()
+        while not person.page.locator(CORONAL).count() or person.kind != "answer":
+            person.advance()
+        person.press(CORONAL)
+        person.finish()
         person.context.unroute_all(behavior="wait")
         person.context.close()
     assert person.problems == []
@@ -146,6 +151,9 @@ def test_a_participant_takes_the_study_and_receives_no_identifier(own, browser, 
     assert not any(map(planted.leaks, bodies))
     rows = assert_stored_once(server, person, practice=len(person.given) - 6)
     assert sorted(row["condition"] for row in rows) == sorted(2 * ["bars", "dashboard", "scans"])
+    (press,) = exported(directory, "interactions")
+    assert (press["button"], press["name"], press["during"]) == ("Coronal", "view", "answer")
+    assert standing(server, person)["role"] == "radiologist"
 
 
 def test_the_public_archive_withholds_real_scans(own, tmp_path):

@@ -10,8 +10,10 @@ from sklearn.metrics import roc_auc_score
 
 import explainlab
 from explainlab.errors import UserError
+from explainlab.study import scans
 from explainlab.study.easel import Easel
 from explainlab.study.storage.database import URL_VARIABLE
+from explainlab.study.trials import Trials
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +21,9 @@ def template(tmp_path_factory):
     directory = tmp_path_factory.mktemp("template")
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv(URL_VARIABLE, raising=False)
+        # The tests draw one case, whose scan is then read from disk.
+        patch.setattr(Trials, "_draw", lambda self, *_: self.assets.add("<svg/>"))
+        patch.setattr(scans, "MAX_STORED_BYTES", 0)
         explainlab.new(directory, "imaging", say=len)
         return directory, explainlab.build(directory).protocol
 
