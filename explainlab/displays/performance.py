@@ -8,7 +8,6 @@ import altair as alt
 
 from explainlab.charts import theme
 from explainlab.data.timing import Timing
-from explainlab.models.figures import BrierCurve
 
 SIDE = 270
 """The plotting area in pixels; with its axes a chart is about 340 square."""
@@ -60,14 +59,16 @@ def calibration_chart(
     return frame.chart(layers, key, note)
 
 
-def brier_chart(curve: BrierCurve, timing: Timing) -> alt.LayerChart:
+def brier_chart(
+    times: Sequence[float], model: Sequence[float], reference: Sequence[float], timing: Timing
+) -> alt.LayerChart:
     """The model's error over time, below that of one curve for everybody if it is of any use."""
-    divisor, unit = timing.axis(curve.times[-1])
-    top = math.ceil(max(0.25, *curve.model, *curve.reference) * 20 + 0.5) / 20
+    divisor, unit = timing.axis(times[-1])
+    top = math.ceil(max(0.25, *model, *reference) * 20 + 0.5) / 20
     x = alt.X(
         "x:Q",
         title=f"Time ({unit})" if unit else "Time",
-        scale=alt.Scale(domain=[0, curve.times[-1] / divisor], nice=False),
+        scale=alt.Scale(domain=[0, times[-1] / divisor], nice=False),
         axis=alt.Axis(tickCount=5, labelFlush=False),
     )
     y = alt.Y(
@@ -77,17 +78,15 @@ def brier_chart(curve: BrierCurve, timing: Timing) -> alt.LayerChart:
         axis=alt.Axis(tickCount=6, format=".2f"),
     )
 
-    def plot(times: Sequence[float], scores: Sequence[float]) -> alt.Chart:
-        rows = [
-            {"x": time / divisor, "y": score} for time, score in zip(times, scores, strict=True)
-        ]
+    def plot(when: Sequence[float], scores: Sequence[float]) -> alt.Chart:
+        rows = [{"x": time / divisor, "y": score} for time, score in zip(when, scores, strict=True)]
         return alt.Chart({"values": rows}).encode(x, y)
 
     horizon = timing.horizon or 0
-    at = plot([horizon], [curve.model[curve.times.index(horizon)]])
+    at = plot([horizon], [model[times.index(horizon)]])
     layers = [
-        plot(curve.times, curve.reference).mark_line(color=theme.RULE, strokeDash=[4, 4]),
-        plot(curve.times, curve.model).mark_line(color=theme.LOWERS, strokeWidth=2),
+        plot(times, reference).mark_line(color=theme.RULE, strokeDash=[4, 4]),
+        plot(times, model).mark_line(color=theme.LOWERS, strokeWidth=2),
         at.mark_circle(size=90, color=theme.INK, opacity=1),
     ]
     # The curves may run through any corner, so the key stands below.

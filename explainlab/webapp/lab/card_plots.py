@@ -26,5 +26,6 @@ def plots(card: ModelCard, horizon: str) -> dict[str, str]:
             f"At {horizon} the model scores {curve.model[at]:.3f}, and one Kaplan-Meier curve for "
             f"all patients {curve.reference[at]:.3f}. Lower is better."
         )
-        drawn["brier"] = to_svg(brier_chart(curve, timing), "Brier score over time", words)
+        chart = brier_chart(curve.times, curve.model, curve.reference, timing)
+        drawn["brier"] = to_svg(chart, "Brier score over time", words)
     return drawn
