@@ -106,7 +106,7 @@ def _reach(centre: ArrayLike, radii: ArrayLike) -> Volume:
     return np.asarray(np.sqrt(sum(((axis - at) / radius) ** 2 for axis, at, radius in parts)))
 
 
-def _inside(reach: Volume, softness: float) -> Volume:
+def _inside(reach: NDArray[np.floating], softness: float) -> Volume:
     return np.asarray(0.5 - 0.5 * np.tanh((reach - 1) / softness))
 
 

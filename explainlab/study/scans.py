@@ -63,7 +63,8 @@ def thawed(
         found = dataset.features.to_numpy(dtype=float)[row - 1 : row]
         if dataset.scans is None or not np.array_equal(found, table[row - 1 : row], equal_nan=True):
             raise UserError(f"{absent}, and they have changed since. Build the study again.")
-        return dataset.scans(row)
+        read: Scan = dataset.scans(row)
+        return read
 
     return scan
 
