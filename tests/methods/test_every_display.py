@@ -70,7 +70,7 @@ def from_template(directory, template, names):
     explainlab.new(directory, template)
     own = tomlkit.parse((directory / "study.toml").read_text(encoding="utf-8")).unwrap()
     # A study compares at least two conditions.
-    conditions = json.dumps([*names, "data-only"])
+    conditions = json.dumps([*names, "data"])
     settings = tomlkit.parse(STUDY.format(kind=own["model"]["kind"], conditions=conditions))
     settings.update({key: own[key] for key in own.keys() & {"data", "imaging"}})
     (directory / "study.toml").write_text(tomlkit.dumps(settings), encoding="utf-8")

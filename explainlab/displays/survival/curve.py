@@ -13,8 +13,6 @@ from explainlab.displays.plot import LINE, Plot, Ruler
 from explainlab.displays.profiles.panes import put_legend
 from explainlab.displays.survival.timeline import LEADER, Curve, Timeline, capitalised
 
-RANGE = "#c5cfdc"
-
 
 def lead(figure: Figure) -> str:
     count = str(figure.table.facts["patients"])
@@ -23,11 +21,13 @@ def lead(figure: Figure) -> str:
 
 def paint(figure: Figure) -> None:
     timeline, frame, curves = Timeline(figure), figure.frame, _curves(figure)
-    area = put_legend(figure, [timeline.horizon_key, Key(frame.say("curve_range"), RANGE, "box")])
+    area = put_legend(
+        figure, [timeline.horizon_key, Key(frame.say("curve_range"), theme.GRID, "box")]
+    )
     up = Ruler.risk(frame, capitalised(timeline.output))
     plot = timeline.open_wide(area.inset(bottom=LINE + 4), up, curves)
     spans = zip(timeline.along, _column(figure, "low"), _column(figure, "high"), strict=True)
-    plot.band(list(spans), RANGE, 0.5)
+    plot.band(list(spans), theme.GRID, 0.75)
     timeline.mark_horizon(plot)
     timeline.draw(plot, curves, area.right)
     _at_horizon(figure, plot, *curves)

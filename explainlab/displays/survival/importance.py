@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from explainlab.charts import theme
 from explainlab.displays.cohort.parts import selection
 from explainlab.displays.figure import Figure
 from explainlab.displays.frame import Frame
 from explainlab.displays.marks import Key
 from explainlab.displays.plot import Ruler
 from explainlab.displays.profiles.panes import put_legend
-from explainlab.displays.survival.curve import RANGE
 from explainlab.displays.survival.timeline import COLOURS, Curve, Timeline
 
 
@@ -25,7 +25,7 @@ def lead(figure: Figure) -> str:
 def paint(figure: Figure) -> None:
     timeline, frame, curves = Timeline(figure), figure.frame, _curves(figure)
     repeats = str(figure.table.facts["repeats"])
-    key = Key(frame.say("time_importance_spread", repeats=repeats), RANGE, "box")
+    key = Key(frame.say("time_importance_spread", repeats=repeats), theme.GRID, "box")
     area = put_legend(figure, [timeline.horizon_key, key])
     spreads = timeline.series(figure.table.rows, "feature", "sd").values()
     bands = [

@@ -60,7 +60,8 @@ def describe(figure: Figure) -> Iterator[str]:
 
 def _side(figure: Figure, plot: Plot, direction: Direction, end: float) -> None:
     ink, text = figure.colours.ink(direction), SYMBOLS[direction] + figure.frame.say(direction)
-    plot.band([(plot.across.low, 0, end), (plot.across.high, 0, end)], ink, 0.05)
+    ground = [(plot.across.low, 0, end), (plot.across.high, 0, end)]
+    plot.band(ground, figure.colours.tint(direction), 0.7)
     y = plot.y(end) + math.copysign(14, end)
     plot.layer.text(text, plot.area.left + GAP, y, plot.area.width, bold=True, fill=ink)
 
