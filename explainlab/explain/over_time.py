@@ -40,6 +40,9 @@ class Timeline:
         end = max(float(np.quantile(follow_up.time, FOLLOWED)), follow_up.horizon)
         divisor, _ = timing.axis(end)
         steps = _round_steps(end / divisor, points, divisor)
+        if end >= 2 and steps[1] < 1 and not (follow_up.time % 1).any():
+            # Nothing happens between whole days, and steps there would only make a curve jagged.
+            steps = np.arange(math.floor(end) + 1.0)
         apart = steps[~np.isclose(steps, follow_up.horizon, atol=0)]
         return cls(follow_up, timing, np.union1d(apart, [follow_up.horizon]))
 

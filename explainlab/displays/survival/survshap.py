@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 
 from explainlab.charts import theme
+from explainlab.charts.placed import text_width
 from explainlab.displays.figure import Figure
-from explainlab.displays.frame import SYMBOLS
+from explainlab.displays.frame import SMALL, SYMBOLS
 from explainlab.displays.plot import GAP, Plot, Ruler
 from explainlab.displays.profiles.panes import put_legend
 from explainlab.displays.rounding import largest_remainder, risk_steps
@@ -44,7 +45,8 @@ def paint(figure: Figure) -> None:
     plot = timeline.open_wide(area, up, curves)
     _side(figure, plot, "raises", up.high)
     _side(figure, plot, "lowers", up.low)
-    plot.rule(y=0)
+    for tick in up.ticks:
+        plot.rule(y=tick, colour=theme.GRID if tick else theme.RULE)
     timeline.mark_horizon(plot)
     timeline.draw(plot, curves, area.right)
 
@@ -63,7 +65,11 @@ def _side(figure: Figure, plot: Plot, direction: Direction, end: float) -> None:
     ground = [(plot.across.low, 0, end), (plot.across.high, 0, end)]
     plot.band(ground, figure.colours.tint(direction), 0.7)
     y = plot.y(end) + math.copysign(14, end)
-    plot.layer.text(text, plot.area.left + GAP, y, plot.area.width, bold=True, fill=ink)
+    timeline, x = Timeline(figure), plot.area.left + GAP
+    horizon = plot.x(timeline.along[timeline.horizon])
+    if horizon < x + text_width(text, SMALL, bold=True) + GAP:
+        x = horizon + GAP
+    plot.layer.text(text, x, y, plot.area.right - x, bold=True, fill=ink)
 
 
 def _lines(figure: Figure) -> tuple[list[Curve], tuple[int, ...]]:
