@@ -202,20 +202,30 @@ async function unpacked({ packed, lags }) {
 
 // Each level's four bytes in a BMP file.
 function coloursOf(rgba) {
-  return rgba.match(/.{8}/g).map((hex) => String.fromCharCode(...[4, 2, 0, 6].map((at) => parseInt(hex.slice(at, at + 2), 16))));
+  return rgba.match(/.{8}/g).map((hex) => [4, 2, 0, 6].map((at) => parseInt(hex.slice(at, at + 2), 16)));
 }
 
-// As a BMP file with a version 4 header: the simplest format that has transparency.
+// As a BMP file with a version 4 header: the simplest format that has transparency. That takes four
+// bytes for a pixel, where an opaque image takes one and a table of colours.
 function bitmap({ sizes: [width, height], strides: [across, down, through] }, index, levels, colours) {
-  const size = 4 * width * height;
-  const header = [122 + size, 0, 122, 108, width, height, 0x200001, 3, size, 0, 0, 0, 0, 0xff0000, 0xff00, 0xff, 0xff000000, 0x73524742];
-  const word = (value) => String.fromCharCode(...[0, 8, 16, 24].map((bits) => (value >>> bits) & 255));
-  let file = `BM${header.map(word).join("")}`.padEnd(122, "\0");
-  for (let row = height - 1; row >= 0; row--) {
-    const start = index * through + row * down;
-    for (let column = 0; column < width; column++) file += colours[levels[start + column * across]];
+  const depth = colours.every((colour) => colour[3] === 255) ? 1 : 4;
+  const [table, pitch] = [depth === 1 ? colours.flat() : [], 4 * Math.ceil((depth * width) / 4)];
+  const start = 122 + table.length;
+  const file = new Uint8Array(start + pitch * height);
+  const header = [file.length, 0, start, 108, width, height, 1 + (depth << 19), depth === 1 ? 0 : 3, pitch * height, 0, 0];
+  header.push(table.length / 4, 0, 0xff0000, 0xff00, 0xff, 0xff000000, 0x73524742);
+  file.set([66, 77, ...header.flatMap((word) => [0, 8, 16, 24].map((bits) => (word >>> bits) & 255))]);
+  file.set(table, 122);
+  for (let row = 0; row < height; row++) {
+    const [from, to] = [index * through + (height - 1 - row) * down, start + row * pitch];
+    for (let column = 0; column < width; column++) {
+      if (depth === 1) file[to + column] = levels[from + column * across];
+      else file.set(colours[levels[from + column * across]], to + 4 * column);
+    }
   }
-  return `data:image/bmp;base64,${btoa(file)}`;
+  let text = "";
+  for (let at = 0; at < file.length; at += 8192) text += String.fromCharCode.apply(null, file.subarray(at, at + 8192));
+  return `data:image/bmp;base64,${btoa(text)}`;
 }
 
 function attribute(node, name, value) {
