@@ -98,7 +98,7 @@ class Shapley:
 
         worth = predicted(means, len(members), mixed, self._background.size + self._starts.size)
         weights = np.array([1 / (players * comb(players - 1, size)) for size in range(players)])
-        values = np.empty((players, *shape))
+        values: Floats = np.empty((players, *shape))
         for player in range(players):
             without = coalitions[~members[:, player]]
             gains = worth[without | 1 << player] - worth[without]

@@ -82,4 +82,6 @@ def _round_steps(end: float, most: int, unit: float) -> Floats:
     power = 10.0 ** math.floor(math.log10(end / most))
     step = next(size * power for size in (1, 2, 5, 10, 20) if end < most * size * power)
     # Rounded, or 0.1 times 30 would fall after an event at time 3.
-    return np.round(np.arange(math.floor(end / step + 1e-9) + 1) * step * unit, 9)
+    return np.asarray(
+        np.round(np.arange(math.floor(end / step + 1e-9) + 1) * step * unit, 9), float
+    )

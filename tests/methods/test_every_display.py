@@ -71,8 +71,8 @@ def from_template(directory, template, names):
     own = tomlkit.parse((directory / "study.toml").read_text(encoding="utf-8")).unwrap()
     # A study compares at least two conditions.
     conditions = json.dumps([*names, "data"])
-    settings = tomlkit.parse(STUDY.format(kind=own["model"]["kind"], conditions=conditions))
-    settings.update({key: own[key] for key in own.keys() & {"data", "imaging"}})
+    settings = tomlkit.parse(STUDY.format(kind=ANY, conditions=conditions))
+    settings.update({key: own[key] for key in own.keys() & {"data", "imaging", "model"}})
     (directory / "study.toml").write_text(tomlkit.dumps(settings), encoding="utf-8")
     explainlab.build(directory)
 
