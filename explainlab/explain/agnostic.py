@@ -94,7 +94,8 @@ class Shapley:
             return np.where(columns[part, None], case, self._background).reshape(-1, len(case))
 
         def means(matrix: Floats) -> Floats:
-            return np.asarray(self._predict(matrix), float).reshape(-1, rows, *shape).mean(axis=1)
+            outputs = np.asarray(self._predict(matrix), float)
+            return np.asarray(outputs.reshape(-1, rows, *shape).mean(axis=1))
 
         worth = predicted(means, len(members), mixed, self._background.size + self._starts.size)
         weights = np.array([1 / (players * comb(players - 1, size)) for size in range(players)])
