@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,9 @@ NRRD = (".nrrd", ".nhdr")
 MAX_VOXELS = 300_000_000
 # DICOM, and so pictologics, counts towards the left and the back.
 LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
+MILLIMETRES = {1: 1000.0, 3: 0.001}
+"""In NIfTI's other units of length, by their codes: the metre and the micron."""
+PLACING = ("ImageOrientationPatient", "ImagePositionPatient", "PixelSpacing")
 # pictologics only warns of these, and returns a distorted image.
 FAULTS = {
     "not evenly spaced": "has slices missing, or unevenly spaced. Export the whole series again.",
@@ -34,7 +38,7 @@ def read_volume(path: Path, drawn_on: Volume | None = None) -> Volume:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            _check_header(path)
+            unit = _checked_unit(path)
             image = loader.load_image(path, reference_image=reference)
         except UserError:
             raise
@@ -50,27 +54,36 @@ def read_volume(path: Path, drawn_on: Volume | None = None) -> Volume:
     affine = np.eye(4)
     affine[:3, :3] = (np.eye(3) if image.direction is None else image.direction) * image.spacing
     affine[:3, 3] = image.origin
-    if not np.isfinite(affine).all() or abs(np.linalg.det(affine)) < 1e-9:
+    affine[:3] *= unit
+    if not np.isfinite(affine).all() or abs(np.linalg.det(affine)) < 1e-15:
         raise UserError(f"{path} gives its voxels no size. Export it again from the original.")
     if drawn_on is None and min(image.array.shape) < 2:
         raise UserError(f"{path} is a single slice. Name a volume, or the folder of the series.")
     return Volume(np.asarray(image.array, dtype=np.float32), LPS @ affine)
 
 
-def _check_header(path: Path) -> None:
-    """pictologics would take the first of several volumes, and guess which side is left."""
-    name, shape, oriented = path.name.lower(), [1, 1, 1], True
+def _checked_unit(path: Path) -> float:
+    """The file's unit in millimetres.
+
+    pictologics would ignore it, take the first of several volumes, and guess which side is left.
+    """
+    name, shape, oriented, unit = path.name.lower(), [1, 1, 1], True, 1.0
     if path.is_dir():
         shape.append(len(pictologics("utilities").get_dicom_phases(str(path))))
+        for file in filter(Path.is_file, sorted(path.iterdir())):
+            _check_placed(file)
     elif name.endswith(NIFTI):
         header = import_module("nibabel").load(path).header
         shape, oriented = header.get_data_shape(), header["sform_code"] or header["qform_code"]
+        unit = MILLIMETRES.get(int(header["xyzt_units"]) & 7, 1.0)
     elif name.endswith(NRRD):
         with path.open("rb") as file:
             head = file.read(100_000)
         if sizes := re.search(rb"^sizes:(.*)", head, re.MULTILINE):
             shape = sorted(map(int, sizes[1].split()), reverse=True)
-            oriented = b"\nspace directions:" in head
+            oriented = b"\nspace directions:" in head and b"\nspace:" in head
+    else:
+        _check_placed(path)
     if (volumes := np.prod(shape[3:])) > 1:
         raise UserError(f"{path} holds {volumes} volumes. Save the one you mean on its own.")
     if np.prod(shape, dtype=float) > MAX_VOXELS:
@@ -80,6 +93,21 @@ def _check_header(path: Path) -> None:
             f"{path} does not say which way the patient lies, so left and right are unknown. "
             "Export it again from the original, with its orientation."
         )
+    return unit
+
+
+def _check_placed(file: Path) -> None:
+    pydicom = import_module("pydicom")
+    with suppress(pydicom.errors.InvalidDicomError):
+        header = pydicom.dcmread(file, stop_before_pixels=True)
+        # Structure sets have no pixels, and enhanced files place each frame on its own.
+        if "Rows" not in header or "PerFrameFunctionalGroupsSequence" in header:
+            return
+        if absent := [tag for tag in PLACING if not header.get(tag)]:
+            raise UserError(
+                f"{file} has no {absent[0]}, so its voxels cannot be placed in the patient. "
+                "Export the series again, and keep that tag when you anonymise it."
+            )
 
 
 def _as_image(volume: Volume) -> Any:

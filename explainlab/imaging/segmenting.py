@@ -23,6 +23,8 @@ SOLID = 0.4
 """A region that fills less of its ellipsoid has spread along a layer, such as the scalp."""
 LEAK = 0.7
 """An edge this much weaker than the best so far means that the region has spilled over."""
+CONTRAST = 1.0
+"""Below it, a region found without a threshold is more often a part of the lesion, or a leak."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,15 @@ def grow(image: Volume, seed: Seed, settings: ImagingSettings) -> Mask:
             f"the region grown from the seed finds no edge within {settings.reach:g} mm, or within "
             "the image. Move the seed, set threshold or reach under [imaging], or give a mask."
         )
+    region = np.asarray(ndimage.binary_fill_holes(region))
+    if not settings.threshold and not _stands_out(voxels, region):
+        raise UserError(
+            "the region grown from the seed hardly differs from the tissue around it, so its "
+            "outline would be a guess. Move the seed to the lesion's middle, set threshold under "
+            "[imaging], or give a mask."
+        )
     mask = np.zeros(image.voxels.shape, dtype=bool)
-    mask[box] = ndimage.binary_fill_holes(region)
+    mask[box] = region
     return mask
 
 
@@ -109,6 +118,12 @@ def _sharpest(
             # With the tips that closing took off.
             best, steepest = ndimage.binary_dilation(region, mask=unlike <= width), edge
     return best
+
+
+def _stands_out(voxels: NDArray[np.float32], region: Mask) -> bool:
+    inside, rim = voxels[region], voxels[ndimage.binary_dilation(region, iterations=2) & ~region]
+    step = abs(np.median(inside) - np.median(rim))
+    return bool(step > CONTRAST * np.hypot(inside.std(), rim.std()))
 
 
 def _solidity(region: Mask) -> float:

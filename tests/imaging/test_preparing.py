@@ -1,5 +1,6 @@
 import nibabel
 import numpy as np
+import pydicom
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -193,6 +194,32 @@ def test_a_gantry_tilt_is_refused(tmp_path):
         read_volume(dicom(tmp_path / "series", IMAGE, sheared))
 
 
+@pytest.mark.parametrize("tag", ["ImageOrientationPatient", "ImagePositionPatient", "PixelSpacing"])
+def test_a_series_stripped_of_its_geometry_is_refused(tmp_path, tag):
+    for path in dicom(tmp_path, IMAGE).iterdir():
+        file = pydicom.dcmread(path)
+        delattr(file, tag)
+        file.save_as(path)
+    with pytest.raises(UserError, match=f"has no {tag}"):
+        read_volume(tmp_path)
+
+
+def test_an_nrrd_file_that_names_no_space_is_refused(tmp_path):
+    path = nrrd(tmp_path / "t1", IMAGE)
+    named = b"space: left-posterior-superior"
+    path.write_bytes(path.read_bytes().replace(named, b"space dimension: 3"))
+    with pytest.raises(UserError, match="left and right are unknown"):
+        read_volume(path)
+
+
+@pytest.mark.parametrize(("unit", "in_a_mm"), [("meter", 0.001), ("micron", 1000), ("mm", 1)])
+def test_a_nifti_file_is_read_in_its_own_unit(tmp_path, unit, in_a_mm):
+    image = nibabel.Nifti1Image(IMAGE, np.diag([*3 * [in_a_mm], 1]) @ AFFINE)
+    image.header.set_xyzt_units(unit, "sec")
+    nibabel.save(image, path := tmp_path / "t1.nii")
+    np.testing.assert_allclose(read_volume(path).affine, AFFINE, atol=1e-4)
+
+
 def test_a_faulty_dicom_folder_is_refused(tmp_path):
     folder = dicom(tmp_path / "series", IMAGE)
     middle = np.random.default_rng(0).permutation(12)[5]
@@ -238,6 +265,17 @@ def test_a_seed_alone_finds_a_bright_or_dark_lesion(sign, seed):
 def test_a_seed_that_gives_no_region_is_refused(image, place, threshold, message):
     with pytest.raises(UserError, match=message):
         read_scan(image, Seed(place), ImagingSettings(threshold=threshold))
+
+
+def test_a_seed_in_a_lesion_lost_in_noise_is_refused():
+    noisy = 200 + 30 * MASK + np.random.default_rng(0).normal(0, 20, SHAPE)
+    with pytest.raises(UserError, match="hardly differs"):
+        grow(Volume(noisy.astype(np.float32), AFFINE), Seed(CENTRE), RAW)
+
+
+def test_a_seed_in_a_real_faint_lesion_is_refused(mri):
+    with pytest.raises(UserError, match="hardly differs"):
+        grow(read_volume(mri / "brain2_image.nrrd"), Seed((218, 161, 8)), RAW)
 
 
 def test_a_seed_finds_a_real_enhancing_lesion(mri):
