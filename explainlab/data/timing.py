@@ -31,20 +31,28 @@ class Timing(BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
         return "no " + re.sub(r"^(?:the|an?) ", "", self.by_horizon)
 
     def axis(self, longest: float) -> tuple[float, str]:
-        """What to divide times by, and the unit then: thousands of days read better as years."""
+        """What to divide times by, and the unit then: thousands of days read better as years.
+
+        Not so beside a horizon such as 30 months, which nobody should have to convert.
+        """
         year = PER_YEAR.get(self.unit)
-        return (year, "years") if year and longest >= 3 * year else (1.0, self.unit)
+        if year and longest >= 3 * year and self._years(self.horizon or year):
+            return year, "years"
+        return 1.0, self.unit
 
     def text(self, time: float) -> str:
         """A time with its unit. Whole years are named as such."""
-        unit, year = self.unit, PER_YEAR.get(self.unit)
-        if year and (years := round(time / year)) and _is_years(time, years, year):
+        unit = self.unit
+        if years := self._years(time):
             time, unit = years, "years"
         if time == 1 and unit in UNITS:
             unit = unit.removesuffix("s")
         return f"{time:,.6g} {unit}".strip()
 
-
-def _is_years(time: float, years: int, year: float) -> bool:
-    leap_days = -(-years // 4) if year == PER_YEAR["days"] else 0
-    return 0 <= time - years * year <= leap_days
+    def _years(self, time: float) -> int:
+        """How many whole years this is, or 0 if it is no such number."""
+        if not (year := PER_YEAR.get(self.unit)):
+            return 0
+        years = round(time / year)
+        leap_days = -(-years // 4) if self.unit == "days" else 0
+        return years if 0 <= time - years * year <= leap_days else 0

@@ -61,6 +61,11 @@ def test_times_in_words(unit, time, text):
     assert Timing(name="t", unit=unit).text(time) == text
 
 
+@pytest.mark.parametrize(("horizon", "axis"), [(36, (12, "years")), (30, (1, "months"))])
+def test_the_axis_is_in_years_only_if_the_horizon_is(horizon, axis):
+    assert Timing(name="t", unit="months", horizon=horizon).axis(80) == axis
+
+
 def test_the_usual_horizon_leaves_both_answers_if_any_horizon_does():
     rng, timing = np.random.default_rng(0), Timing(name="t", unit="months")
     for _ in range(300):
@@ -88,7 +93,14 @@ def test_the_codebook_reads_back_without_the_rows_that_lack_a_time(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "values"),
-    [("cens", (0, 1)), ("CNSR", (0, 1)), ("alive", ("no", "yes")), ("status", (1, 2))],
+    [
+        *(
+            (name, (0, 1))
+            for name in ("cens", "CNSR", "OSCNSR", "rightcensored", "eventfree", "lost_to_followup")
+        ),
+        ("alive", ("no", "yes")),
+        ("status", (1, 2)),
+    ],
 )
 def test_an_event_that_could_be_either_value_is_asked_for(tmp_path, name, values):
     frame = cohort()
@@ -106,6 +118,18 @@ def test_nobody_need_be_censored(tmp_path):
 def test_the_time_in_another_unit_is_no_feature(tmp_path):
     frame = cohort().assign(stay=lambda f: 30.4 * f.months)
     assert drafted(tmp_path, frame).dataset.codebook.names == ["marker"]
+
+
+def test_what_was_derived_from_the_time_is_no_feature(tmp_path):
+    frame = cohort(120)
+    frame["whole_years"] = frame.months // 12
+    frame["early"] = frame.death * (frame.months <= 12)
+    # One patient's finding can be in step with time by chance.
+    frame["rare"] = (frame.index == frame.months[frame.death == 1].idxmax()).astype(int)
+    found = drafted(tmp_path, frame, horizon=24)
+    assert found.dataset.codebook.names == ["marker", "rare"]
+    assert "Left out whole_years, early: the follow-up time" in " ".join(found.notes)
+    assert "early" in drafted(tmp_path, frame, keep=["early"]).dataset.codebook.names
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from explainlab.data.timing import Timing
 from explainlab.errors import UserError
 
 LEAK = "gives the outcome away almost perfectly"
-TIME_AGAIN = "the follow-up time over again"
+TIME_AGAIN = "the follow-up time over again, or derived from it"
 ASKED = "as you asked"
 
 
@@ -71,7 +71,7 @@ def draft(table: TextTable, choices: Choices) -> Draft:
     if choices.time:
         time = Profile(table, choices.time)
         timing = events.timing(time, entry, diagnosis, choices.unit, choices.horizon)
-        _drop_times(table, timing, sorting, choices.keep)
+        _drop_times(table, entry, timing, sorting, choices.keep)
     _drop_leaks(table, entry, sorting, choices.keep)
     if len(sorting.features) > MAX_FEATURES or not (sorting.features or choices.featureless):
         raise UserError(_wrong_count(table, sorting))
@@ -181,11 +181,19 @@ def _sort_columns(table: TextTable, choices: Choices, heart: Heart | None) -> _S
     return sorting
 
 
-def _drop_times(table: TextTable, timing: Timing, sorting: _Sorting, keep: Sequence[str]) -> None:
-    time = follow_up_times(table, timing)
+def _drop_times(
+    table: TextTable, entry: Entry, timing: Timing, sorting: _Sorting, keep: Sequence[str]
+) -> None:
+    time, count = follow_up_times(table, timing), len(sorting.features)
+    met = coding.encode(table, entry.as_column()) == 1
     for feature in list(sorting.features):
         column = feature.as_column()
-        if column.header not in keep and events.repeats_time(coding.encode(table, column), time):
+        if column.header in keep:
+            continue
+        values = coding.encode(table, column)
+        if events.repeats_time(values, time) or events.follows_from_time(
+            values[met], time[met], count
+        ):
             sorting.left[column.header] = TIME_AGAIN
             sorting.features.remove(feature)
 

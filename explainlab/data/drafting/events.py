@@ -1,5 +1,7 @@
 """Draft the follow-up of a time to an event: which value is the event, and the unit of time."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 from explainlab.data.codebook_file import Entry
 from explainlab.data.datasets import Dataset
 from explainlab.data.drafting import outcome
+from explainlab.data.drafting.leaks import CHANCE
 from explainlab.data.drafting.names import label_of
 from explainlab.data.drafting.profile import Profile
 from explainlab.data.timing import UNITS, Timing
@@ -20,6 +23,10 @@ EVENTS = {"dead": "death", "died": "death", "deceased": "death"} | {
     word: word
     for word in ("death", "relapse", "recurrence", "progression", "discharge", "readmission")
 }
+CENSORING = re.compile(
+    r"cens|cnsr|alive|living|free|noevent|\b(?:cen|surv|lost|lt?fu|drop ?out|withdr\w+)\b"
+)
+"""Names under which a 1 may be censored, also where words run together, as in OSCNSR."""
 SHORT_UNITS = {"h": "hours", "d": "days", "wks": "weeks", "mo": "months", "yrs": "years"}
 SAME_ORDER = 0.99
 """The rank correlation beyond which a column is the follow-up time over again."""
@@ -29,7 +36,8 @@ def event_entry(column: Profile, given: Sequence[str]) -> Entry:
     """Level 1 is the event, and level 0 a censored follow-up."""
     keys = column.values.keys() - column.unknown()
     # Published files disagree on whether "cens = 1" is censored or the event.
-    doubtful = (outcome.DOUBTFUL | {"cnsr"}).intersection(column.words) - {"status"}
+    named = outcome.DOUBTFUL.intersection(column.words) - {"status"}
+    doubtful = named or CENSORING.search(" ".join(column.words))
     flags = [yes for yes, no in HAPPENED.items() if yes in keys and keys <= {yes, no}]
     if flags and len(keys) == 1 and (list(given) == flags or not (given or doubtful)):
         written = {0: (HAPPENED[flags[0]],), 1: (flags[0],)}
@@ -68,10 +76,25 @@ def _unit(word: str) -> str:
 
 def repeats_time(values: NDArray[np.float64], time: NDArray[np.float64]) -> bool:
     both = ~np.isnan(values) & ~np.isnan(time)
-    ranks = [pd.Series(column[both]).rank().to_numpy() for column in (values, time)]
+    ranks = [pd.Series(column[both]).rank().to_numpy(dtype=np.float64) for column in (values, time)]
     if both.sum() < 20 or min(np.ptp(rank) for rank in ranks) == 0:
         return False
-    return bool(abs(np.corrcoef(*ranks)[0, 1]) > SAME_ORDER)
+    return bool(abs(np.corrcoef(ranks[0], ranks[1])[0, 1]) > SAME_ORDER)
+
+
+def follows_from_time(values: NDArray[np.float64], time: NDArray[np.float64], columns: int) -> bool:
+    """Whether the events' values only rise or only fall with their times, beyond chance.
+
+    Whole years of follow-up do, and so does a flag such as "died within a year".
+    """
+    both = ~np.isnan(values) & ~np.isnan(time)
+    order = np.argsort(time[both])
+    steps, ties = np.diff(values[both][order]), np.diff(time[both][order]) == 0
+    if steps[ties].any() or ((steps > 0).any() and (steps < 0).any()):
+        return False
+    counts = np.unique(values[both], return_counts=True)[1]
+    orders = math.lgamma(counts.sum() + 1) - sum(map(math.lgamma, counts + 1))
+    return math.log(2 * columns) - orders < math.log(CHANCE)
 
 
 def notes(entry: Entry, dataset: Dataset) -> Iterator[str]:
