@@ -51,7 +51,8 @@ class Timeline:
         if not isinstance(model, SurvivalModel):
             raise UserError(
                 "This display needs survival curves, and the study's model gives one risk only. "
-                'Write kind = "cox" under [model] in study.toml.'
+                'Choose another display, or write kind = "cox" in place of your own model under '
+                "[model] in study.toml."
             )
         return lambda matrix: model.survival(matrix, self.times)
 

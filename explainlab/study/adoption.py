@@ -21,7 +21,7 @@ from explainlab.explain.supplied import (
     read_predictions,
     supplied,
 )
-from explainlab.models.model_files import MAX_BYTES, is_code, opened, saved
+from explainlab.models.model_files import MAX_BYTES, gives_curves, is_code, opened, saved
 from explainlab.study.cohort import codebook_entries
 from explainlab.study.folder import STUDY_FILE, StudyFolder
 from explainlab.study.settings import StudySettings
@@ -49,7 +49,8 @@ def adopt(directory: str | Path, model: Any = None, predictions: Table | None = 
     path = Path(directory) / STUDY_FILE
     document = tomlkit.parse(path.read_text(encoding="utf-8"))
     if predictions is None:
-        name = _copy_model(path.parent, model)
+        name, content, _ = _read_model(model)
+        (path.parent / name).write_bytes(content)
         _set_model(document, "file", name)
         said = f"The study explains your model, saved as {name}."
     else:
@@ -59,13 +60,22 @@ def adopt(directory: str | Path, model: Any = None, predictions: Table | None = 
     return said
 
 
+def has_curves(model: Any = None, predictions: Table | None = None) -> bool:
+    """Whether what `adopt` would take gives survival curves, rather than one risk."""
+    if predictions is not None:
+        return False
+    name, _, estimator = _read_model(model)
+    return is_code(name) or gives_curves(estimator)
+
+
 def _table(predictions: Table) -> TextTable:
     if isinstance(predictions, pd.DataFrame):
         return from_frame(predictions)
     return read_predictions(Path(predictions))
 
 
-def _copy_model(directory: Path, model: Any) -> str:
+def _read_model(model: Any) -> tuple[str, bytes, Any]:
+    """Its name in the study, its bytes, and what they hold. Code is not run."""
     if isinstance(model, str | PathLike):
         path = Path(model)
         try:
@@ -74,13 +84,9 @@ def _copy_model(directory: Path, model: Any) -> str:
             name, content = f"model{path.suffix.lower()}", path.read_bytes()
         except OSError as error:
             raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-        if not is_code(name):
-            opened(content, str(path))
-    else:
-        name, content = saved(model)
-        opened(content, "The model")
-    (directory / name).write_bytes(content)
-    return name
+        return name, content, None if is_code(name) else opened(content, str(path))
+    name, content = saved(model)
+    return name, content, opened(content, "The model")
 
 
 def _adopt_table(directory: Path, predictions: Table, document: Any) -> tuple[str, str]:

@@ -57,7 +57,8 @@ def new(
         return _of_shipped(directory, template, str(data), choices, supplied, progress)
     if not choices.time and (choices.horizon is not None or choices.unit):
         raise UserError("Name the column of follow-up times too, with --time COLUMN.")
-    template = _template(template, bool(choices.time) or (data is None and template == TIMED))
+    timed = bool(choices.time) or (data is None and template == TIMED)
+    template = _template(template, timed, supplied)
     files = scaffold.template_files(template)
     if data is None and (data := _cases_among(supplied)) is not None:
         choices = replace(choices, outcome="truth", diagnosis=choices.diagnosis or choices.outcome)
@@ -80,13 +81,28 @@ def new(
         return [*notes, *fit_design(directory, drafted.dataset if drafted else None, progress)]
 
 
-def _template(name: str | None, timed: bool) -> str:
+def _template(name: str | None, timed: bool, supplied: dict[str, Any]) -> str:
     if name == TIMED and not timed:
         raise UserError(
             f'The template "{TIMED}" needs the time to an event. Name your table\'s column of '
             "follow-up times with --time COLUMN, or choose another template."
         )
-    return name or (TIMED if timed else USUAL)
+    if not timed or name not in (None, TIMED):
+        return name or USUAL
+    if not supplied or _has_curves(supplied):
+        return TIMED
+    if name == TIMED:
+        raise UserError(
+            f'The template "{TIMED}" draws survival curves, and your model gives one risk only. '
+            f'Bring a model that gives curves, or choose another template, such as "{USUAL}".'
+        )
+    return USUAL
+
+
+def _has_curves(supplied: dict[str, Any]) -> bool:
+    from explainlab.study import own_model
+
+    return own_model.has_curves(**supplied)
 
 
 def _of_shipped(
@@ -103,7 +119,7 @@ def _of_shipped(
     dataset = load_dataset(name)
     if choices.horizon is not None:
         dataset = dataset.at_horizon(choices.horizon)
-    template = _template(template, dataset.follow_up is not None)
+    template = _template(template, dataset.follow_up is not None, supplied)
     files = scaffold.template_files(template)
     scaffold.refuse_existing(directory, list(files))
     with scaffold.undone_on_failure(directory):

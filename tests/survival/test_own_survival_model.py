@@ -4,6 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import explainlab
 from explainlab.analysis.design_text import describe_design
@@ -114,6 +115,16 @@ def test_a_mistake_in_the_file_is_named(data, tmp_path, old, new, message):
     (tmp_path / "model.py").write_text(WEIBULL.replace(old, new))
     with pytest.raises(UserError, match=message):
         CodeCurves(tmp_path, "model.py", data)
+
+
+def test_a_classifier_gets_a_template_without_curves(data, tmp_path):
+    known = data.features[["pnodes", "tsize"]][data.known]
+    model = LogisticRegression().fit(known, data.outcome[data.known])
+    with pytest.raises(UserError, match="one risk only"):
+        explainlab.new(tmp_path / "a", "survival", model=model)
+    assert not (tmp_path / "a").exists()
+    study = explainlab.new(tmp_path / "b", data="gbsg2", model=model, say=len)
+    assert "surv" not in (study / "study.toml").read_text(encoding="utf-8")
 
 
 def test_a_survival_model_needs_follow_up(study):
