@@ -14,6 +14,7 @@ from explainlab.errors import UserError, suggest
 from explainlab.explain import methods
 from explainlab.explain.result import SHAP, Request, Table
 from explainlab.explain.subjects import Cohort, Subject
+from explainlab.models.survival_kinds import SURVIVAL_KINDS
 
 __all__ = ["Cohort", "Method", "Subject", "get_method", "method_names", "replaces_shap"]
 
@@ -45,9 +46,12 @@ class Method:
         if self.kinds is not None and family not in self.kinds:
             needed = " or ".join(f'"{kind}"' for kind in self.kinds)
             this = f'is "{family}"' if family else "is of another kind"
+            repair = f'Write kind = "{self.kinds[0]}" under [model] in study.toml.'
+            if family in SURVIVAL_KINDS:
+                repair = 'That cannot learn from a time to an event. Try the display "survlime".'
             raise UserError(
                 f'"{self.name}" needs a model of the kind {needed}, and this study\'s {this}. '
-                f'Write kind = "{self.kinds[0]}" under [model] in study.toml.'
+                + repair
             )
 
     def arguments(self, request: Request) -> dict[str, Any]:

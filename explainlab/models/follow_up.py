@@ -4,7 +4,7 @@ Where an event and a censoring share a time, the event came first.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -72,11 +72,19 @@ def baseline_hazard(time: ArrayLike, event: ArrayLike, log_hazard: Floats) -> St
     return Steps(times[tied > 0], np.cumsum(steps, dtype=float)[tied > 0], 0.0)
 
 
-def censoring_weights(time: ArrayLike, event: ArrayLike, times: ArrayLike) -> tuple[Floats, Flags]:
-    """As (rows, times): each patient's weight, and whether they are free of the event.
+class Weighed(NamedTuple):
+    """As (rows, times): each patient's weight, and whether they are free of the event."""
 
-    A patient whose state is known stands in for those censored earlier, who weigh nothing.
-    """
+    weights: Floats
+    free: Flags
+
+    def errors(self, survival: ArrayLike) -> Floats:
+        """Weighted squared errors, whose mean over the rows is the Brier score at each time."""
+        return np.asarray(self.weights * (self.free - np.asarray(survival)) ** 2)
+
+
+def censoring_weights(time: ArrayLike, event: ArrayLike, times: ArrayLike) -> Weighed:
+    """A patient whose state is known stands in for those censored earlier, who weigh nothing."""
     time, event = _read(time, event)
     wanted = np.atleast_1d(np.asarray(times, dtype=float))
     distinct, events, ended, at_risk = _life_table(time, event)
@@ -84,19 +92,7 @@ def censoring_weights(time: ArrayLike, event: ArrayLike, times: ArrayLike) -> tu
     met = event[:, None] & (time[:, None] <= wanted)
     free = ~met & (time[:, None] >= wanted)
     chance = np.where(met, followed.before(time)[:, None], followed.before(wanted))
-    return np.divide(1, chance, out=np.zeros(met.shape), where=met | free), free
-
-
-def brier(time: ArrayLike, event: ArrayLike, survival: ArrayLike, times: ArrayLike) -> Floats:
-    """The mean squared error of (rows, times) survival at each time, weighted for censoring."""
-    weights, free = censoring_weights(time, event, times)
-    return np.asarray((weights * (free - np.asarray(survival)) ** 2).mean(axis=0))
-
-
-def concordance(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> float:
-    """Harrell's C: of the pairs whose order is known, the share where the riskier came first."""
-    right, pairs = concordant_pairs(time, event, risk)
-    return float(right.sum() / pairs.sum()) if pairs.any() else float("nan")
+    return Weighed(np.divide(1, chance, out=np.zeros(met.shape), where=met | free), free)
 
 
 def concordant_pairs(time: ArrayLike, event: ArrayLike, risk: ArrayLike) -> tuple[Floats, Floats]:

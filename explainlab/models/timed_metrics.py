@@ -13,6 +13,7 @@ from explainlab.models.figures import BrierCurve, CalibrationBin, Metric, OverTi
 from explainlab.models.follow_up import (
     Flags,
     Floats,
+    Weighed,
     censoring_weights,
     concordant_pairs,
     kaplan_meier,
@@ -45,18 +46,19 @@ class Judge:
     def __call__(self, part: Flags, risk: Floats, curves: Floats | None) -> OverTime:
         """`risk` by the horizon and `curves` at `times` have a row for each patient of `part`."""
         time, event = self.time[part], self.event[part]
-        weights, free = (a[part] for a in censoring_weights(self.time, self.event, self.times))
+        weights, free = censoring_weights(self.time, self.event, self.times)
+        weighed = Weighed(weights[part], free[part])
         at = np.searchsorted(self.times, self.horizon)
         metrics = {
             "concordance": c_index(time, event, risk),
-            "brier": mean_error("Brier score", weights[:, at] * (free[:, at] - 1 + risk) ** 2),
+            "brier": mean_error("Brier score", weighed.errors(1 - risk[:, None])[:, at]),
         }
         curve = None
         if curves is not None:
-            errors = weights * (free - curves) ** 2
+            errors = weighed.errors(curves)
             mean = trapezoid(errors, self.times) / self.times[-1]
             metrics["integrated_brier"] = mean_error("Integrated Brier score", mean)
-            plain = weights * (free - kaplan_meier(self.time, self.event)(self.times)) ** 2
+            plain = weighed.errors(kaplan_meier(self.time, self.event)(self.times))
             curve = BrierCurve(
                 times=self.times.tolist(),
                 model=errors.mean(axis=0).tolist(),
@@ -67,6 +69,7 @@ class Judge:
 
 
 def c_index(time: Floats, event: Flags, risk: Floats) -> Metric:
+    """Harrell's C: of the pairs whose order is known, the share where the riskier came first."""
     right, pairs = concordant_pairs(time, event, risk)
     value = low = high = None
     if pairs.any():

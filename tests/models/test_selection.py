@@ -20,10 +20,10 @@ from explainlab.explain.shapley import attribute
 from explainlab.models import elastic, insides, interface, light, recipe
 from explainlab.models.comparison import compare
 from explainlab.models.fitting import fitter
-from explainlab.models.follow_up import concordance
 from explainlab.models.learned import Sample
 from explainlab.models.selecting import Selector
 from explainlab.models.settings import ModelSettings
+from explainlab.models.timed_metrics import c_index
 from explainlab.models.training import train
 from tests.models.test_kinds import SEEN, cohort
 
@@ -171,7 +171,7 @@ def test_a_survival_study_compares_its_own_kinds_on_known_answers(heart):
     risk, seen, known = train(data, settings, seed=1).probability, data.follow_up, data.known
     assert table.kind.tolist() == ["cox", "boosted"]
     assert table.auroc[0] == pytest.approx(roc_auc_score(data.outcome[known], risk[known]))
-    assert table.concordance[0] == pytest.approx(concordance(seen.time, seen.event, risk))
+    assert table.concordance[0] == pytest.approx(c_index(seen.time, seen.event, risk).value)
     with pytest.raises(UserError, match=r"censored patients\. Choose from: cox, boosted"):
         train(data, ModelSettings(kind="xgboost"), seed=1)
     with pytest.raises(UserError, match="no follow-up time"):

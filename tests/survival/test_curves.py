@@ -28,7 +28,7 @@ from explainlab.explain.methods.survshap import CurveShapley
 from explainlab.explain.over_time import Timeline
 from explainlab.explain.result import Request
 from explainlab.models import hazard_fitting
-from explainlab.models.follow_up import brier
+from explainlab.models.follow_up import censoring_weights
 
 REFERENCE = Path(__file__).with_name("reference") / "survshap.json"
 SWITCH, SHOWN = 1.0, ("risk", "survival")
@@ -186,6 +186,11 @@ def test_survlime_recovers_the_coefficients_of_a_cox_model(cox, row):
     assert found.facts["stand_in"] == pytest.approx(found.facts["risk"], abs=1e-9)
 
 
+def test_a_display_of_another_kind_does_not_advise_a_kind_that_would_be_refused(cox):
+    with pytest.raises(UserError, match="cannot learn from a time to an event"):
+        table(cox, "coefficients")
+
+
 def test_survlime_owns_up_to_hazards_that_are_not_proportional(varying):
     found = table(varying, "survlime")
     assert found.facts["r2"] < 0.9
@@ -205,7 +210,8 @@ def test_importance_is_the_rise_in_the_brier_score_when_the_effect_acts(varying)
     rises, times, rng = wide(found, "importance"), found.facts["times"], np.random.default_rng(1)
 
     def score(rows):
-        return brier(followed.time, followed.event, Planted().survival(rows, times), times)
+        weights, free = censoring_weights(followed.time, followed.event, times)
+        return (weights * (free - Planted().survival(rows, times)) ** 2).mean(axis=0)
 
     scores = []
     for _ in range(3):

@@ -62,11 +62,12 @@ def test_cox_curves_and_figures_are_those_of_scikit_survival(cox, untied, table)
     time, event = untied.follow_up.time, untied.follow_up.event
     curves, grid = cox.survival(table, DAYS), np.linspace(100, 1825, 30)
     assert curves[:5] == pytest.approx(np.array(PEERS["cox"]), abs=1e-6)
-    assert fu.concordance(time, event, cox.probability(table)) == pytest.approx(
+    assert c_index(time, event, cox.probability(table)).value == pytest.approx(
         PEERS["concordance"], abs=1e-5
     )
-    assert fu.brier(time, event, curves, DAYS) == pytest.approx(PEERS["brier"], abs=1e-6)
-    scores = fu.brier(time, event, cox.survival(table, grid), grid)
+    errors = fu.censoring_weights(time, event, DAYS).errors(curves)
+    assert errors.mean(axis=0) == pytest.approx(PEERS["brier"], abs=1e-6)
+    scores = fu.censoring_weights(time, event, grid).errors(cox.survival(table, grid)).mean(axis=0)
     assert trapezoid(scores, grid) / 1725 == pytest.approx(PEERS["integrated_brier"], abs=1e-6)
     judge = Judge.of(untied.follow_up, ROWS)
     judged = judge(ROWS >= 0, cox.probability(table), cox.survival(table, judge.times))
@@ -95,7 +96,7 @@ def test_heavy_ties_agree_with_counting(seed):
         for i, j in permutations(range(25), 2)
         if event[i] and (time[i] < time[j] or (time[i] == time[j] and not event[j]))
     ]
-    assert fu.concordance(time, event, risk) == pytest.approx(np.mean(pairs))
+    assert c_index(time, event, risk).value == pytest.approx(np.mean(pairs))
     # Right weights rebuild the whole cohort, and its Kaplan-Meier curve, up to the very last time.
     times = np.arange(0, time.max() + 0.1, 0.5)
     weights, free = fu.censoring_weights(time, event, times)

@@ -22,10 +22,10 @@ def compute(
     timeline, columns = Timeline.of(cohort, points), cohort.codebook.features
     rows, features = cohort.rows(patients), screened(cohort)
     time, event = timeline.follow_up.time[rows], timeline.follow_up.event[rows]
-    weights, free = censoring_weights(time, event, timeline.times)
+    weighed = censoring_weights(time, event, timeline.times)
 
     def brier(_: object, survival: Floats) -> Floats:
-        return np.asarray((weights * (free - survival) ** 2).mean(axis=0))
+        return np.asarray(weighed.errors(survival).mean(axis=0))
 
     parts = [
         Part(timeline.survival(model), rows.searchsorted(held))
