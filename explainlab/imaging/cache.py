@@ -36,8 +36,5 @@ def cached(
 
 def _digest(patient: Patient, settings: ImagingSettings) -> str:
     asked = settings.model_dump_json(exclude=UNMEASURED)
-    digest = hashlib.sha256(repr((__version__, asked, list(patient.images), patient.seed)).encode())
-    for path in patient.files:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    key = (__version__, asked, list(patient.images), patient.seed, patient.contents)
+    return hashlib.sha256(repr(key).encode()).hexdigest()

@@ -1,8 +1,10 @@
 """The table that lists each patient's images, mask or seed, and outcome."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -44,10 +46,19 @@ class Patient:
         return region
 
     @property
-    def files(self) -> list[Path]:
-        """Every file that is read, with those of a series and the data of a detached header."""
-        paths = [*self.images.values(), *([self.mask] if self.mask else [])]
-        return [file for path in paths for file in _files(path)]
+    def paths(self) -> list[Path]:
+        """All that is read, with the files of a series and the data of a detached header."""
+        named = [*self.images.values(), *([self.mask] if self.mask else [])]
+        return [each for path in named for each in (path, *_parts(path))]
+
+    @cached_property
+    def contents(self) -> bytes:
+        """A digest of the files."""
+        digest = hashlib.sha256()
+        for path in filter(Path.is_file, self.paths):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.digest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,10 +191,10 @@ def _exists(path: Path) -> bool:
         return False
 
 
-def _files(path: Path) -> list[Path]:
+def _parts(path: Path) -> list[Path]:
     if path.is_dir():
         return sorted(file for file in path.iterdir() if file.is_file())
     if path.suffix.lower() == ".nhdr":
         named = re.findall(r"^data ?file: *(.+?)\s*$", path.read_text("latin-1"), re.MULTILINE)
-        return [path, *(file for name in named if (file := path.parent / name).is_file())]
-    return [path]
+        return [path.parent / name for name in named]
+    return []

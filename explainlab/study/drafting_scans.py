@@ -17,7 +17,7 @@ from explainlab.imaging.settings import ImagingSettings
 from explainlab.progress import Progress
 from explainlab.study import scaffold
 from explainlab.study.folder import STUDY_FILE
-from explainlab.study.radiomics import CACHE
+from explainlab.study.stamps import CACHE
 
 TEMPLATE = "imaging"
 # What the template says of the synthetic cohort, and what stands in its place.

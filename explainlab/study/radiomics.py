@@ -7,13 +7,13 @@ from explainlab.data.codebook import Codebook
 from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.progress import Progress
+from explainlab.study import stamps
 from explainlab.study.folder import StudyFolder
 from explainlab.study.settings import StudySettings
 
 if TYPE_CHECKING:
     from explainlab.imaging.manifest import Manifest
 
-CACHE = ".radiomics-cache"
 ROLE = "radiologist"
 """The specialty that participants are asked about."""
 SYNTHETIC_WORDS = {"display.table": "Synthetic patient", "display.title": "Synthetic patient"}
@@ -39,7 +39,7 @@ def dataset(folder: StudyFolder, settings: StudySettings, progress: Progress) ->
     from explainlab.imaging.cohort import imaging_dataset
 
     manifest = _manifest(folder, settings)
-    return imaging_dataset(manifest, settings.imaging, folder.path / CACHE, progress)
+    return imaging_dataset(manifest, settings.imaging, folder.path / stamps.CACHE, progress)
 
 
 def _manifest(folder: StudyFolder, settings: StudySettings) -> "Manifest":
