@@ -70,8 +70,8 @@ def _checked_unit(path: Path) -> float:
     name, shape, oriented, unit = path.name.lower(), [1, 1, 1], True, 1.0
     if path.is_dir():
         shape.append(len(pictologics("utilities").get_dicom_phases(str(path))))
-        for file in filter(Path.is_file, sorted(path.iterdir())):
-            _check_placed(file)
+        for part in filter(Path.is_file, sorted(path.iterdir())):
+            _check_placed(part)
     elif name.endswith(NIFTI):
         header = import_module("nibabel").load(path).header
         shape, oriented = header.get_data_shape(), header["sform_code"] or header["qform_code"]
