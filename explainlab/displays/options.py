@@ -76,6 +76,7 @@ class ListOptions(FormOptions):
         default=None,
         title="Grouping of radiomics",
         description="For features of scans: what takes the place of the assessment groups.",
+        json_schema_extra={"needs": "scans"},
     )
     groups: dict[Name, tuple[str, ...]] | None = Field(
         default=None,

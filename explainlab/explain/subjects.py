@@ -97,7 +97,7 @@ class Subject(_Setting):
 class Cohort(_Setting):
     @cached_property
     def outcome(self) -> NDArray[np.intp]:
-        return self.dataset.outcome.to_numpy(dtype=np.intp)
+        return np.asarray(self.dataset.outcome, dtype=np.intp)
 
     @property
     def probability(self) -> Floats:

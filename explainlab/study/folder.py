@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from explainlab.errors import UserError, suggest
+from explainlab.study import stamps
 
 STUDY_FILE = "study.toml"
 MAX_FILE_BYTES = 1_000_000
@@ -91,6 +92,10 @@ class StudyFolder:
     def differs_from(self, files: dict[str, str]) -> bool:
         try:
             for name, text in files.items():
+                if name == stamps.SCANS:
+                    if stamps.moved_on(self.path, text):
+                        return True
+                    continue
                 if text.startswith(HASHED):
                     self.file(name)
                 else:

@@ -1,5 +1,6 @@
 """A study's patients from a manifest of scans. Nothing of imaging loads until one is named."""
 
+import hashlib
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -8,7 +9,7 @@ from explainlab.data.datasets import Dataset
 from explainlab.errors import UserError
 from explainlab.progress import Progress
 from explainlab.study import stamps
-from explainlab.study.folder import StudyFolder
+from explainlab.study.folder import HASHED, StudyFolder
 from explainlab.study.settings import StudySettings
 
 if TYPE_CHECKING:
@@ -39,7 +40,11 @@ def dataset(folder: StudyFolder, settings: StudySettings, progress: Progress) ->
     from explainlab.imaging.cohort import imaging_dataset
 
     manifest = _manifest(folder, settings)
-    return imaging_dataset(manifest, settings.imaging, folder.path / stamps.CACHE, progress)
+    found = imaging_dataset(manifest, settings.imaging, folder.path / stamps.CACHE, progress)
+    contents = hashlib.sha256(b"".join(patient.contents for patient in manifest.patients))
+    folder.files[stamps.SCANS] = entry = HASHED + contents.hexdigest()
+    stamps.record(folder.path, entry, (path for p in manifest.patients for path in p.paths))
+    return found
 
 
 def _manifest(folder: StudyFolder, settings: StudySettings) -> "Manifest":

@@ -203,6 +203,7 @@ def test_participants_see_the_images_under_the_security_policy(browser, pictured
 
 def test_the_workbench_offers_the_docs_display_with_its_control(modelled):
     offered = {d["name"]: d for d in catalogue(Edition(modelled, 1, ""))["displays"]}
+    assert {"groups", "grouping"} & offered["nested"]["schema"]["properties"].keys() == {"groups"}
     assert offered["lollipop"]["schema"]["properties"]["top"]["maximum"] == 8
     assert "image" not in offered
 

@@ -6,6 +6,7 @@ import tomllib
 import zipfile
 import zlib
 
+import nibabel
 import numpy as np
 import pytest
 import sqlalchemy as sa
@@ -15,10 +16,13 @@ from explainlab.errors import UserError
 from explainlab.imaging.preparing import read_scan
 from explainlab.imaging.settings import ImagingSettings
 from explainlab.study import drafting_scans, scans
+from explainlab.study.changes import design_changes
 from explainlab.study.easel import Easel
 from explainlab.study.settings import Condition
-from explainlab.study.storage import schema
+from explainlab.study.state import state_of
+from explainlab.study.storage import builds, schema
 from explainlab.study.storage.database import URL_VARIABLE, Database
+from explainlab.webapp.lab.drawing import Edition, catalogue
 from tests.browser.driver import Participant
 from tests.browser.stored import assert_stored_once, standing
 from tests.imaging import planted
@@ -95,6 +99,35 @@ def test_scans_beyond_the_limit_are_read_from_disk_unless_they_changed(own, tmp_
     with pytest.raises(UserError, match="cannot be read") as refusal:
         on_disk(3)
     assert planted.SECRET not in str(refusal.value)
+
+
+def test_a_replaced_mask_outdates_the_build_and_is_measured_again(own, manifest, tmp_path):
+    directory, mask = copied(own, tmp_path), manifest.with_name("m1.nii")
+    assert state_of(directory).current
+    kept = mask.rename(tmp_path / "kept.nii")
+    try:
+        assert state_of(directory).current
+        voxels = nibabel.load(kept).get_fdata()
+        voxels[tuple(np.argwhere(voxels)[:5].T)] = 0
+        planted.write_nifti(mask, voxels)
+        assert not state_of(directory).current
+        explainlab.build(directory)
+        assert state_of(directory).current
+    finally:
+        kept.replace(mask)
+    old, new = (Easel.open(each).source.dataset.features for each in (own, directory))
+    assert list(old.index[(old != new)["mask_original_shape_volume"]]) == [2]
+    with Database(directory) as database, database.read() as connection:
+        newest = builds.current_id(connection)
+        one, two = (builds.load(connection, number) for number in (newest - 1, newest))
+    assert design_changes(one.protocol, one.files, two.protocol, two.files) == [
+        "The set of scans and masks was edited"
+    ]
+
+
+def test_the_workbench_offers_the_groupings_of_scans(own):
+    offered = {each["name"]: each for each in catalogue(Edition(own, 1, ""))["displays"]}
+    assert "grouping" in offered["nested"]["schema"]["properties"]
 
 
 @pytest.mark.parametrize(

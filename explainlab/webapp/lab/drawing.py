@@ -51,7 +51,7 @@ def catalogue(edition: Edition) -> dict[str, Any]:
         groups.setdefault(finding.group, []).append(finding.feature)
     return {
         "displays": [
-            _declared(display) | {"family": family, "kinds": kinds}
+            _declared(display, easel.bench.scans is not None) | {"family": family, "kinds": kinds}
             for family, members in families(easel.bench).items()
             for display, kinds in members
         ],
@@ -66,7 +66,7 @@ def catalogue(edition: Edition) -> dict[str, Any]:
     }
 
 
-def _declared(display: "Display[Any]") -> dict[str, Any]:
+def _declared(display: "Display[Any]", has_scans: bool) -> dict[str, Any]:
     from pydantic.errors import PydanticUserError
 
     defaults = {
@@ -78,6 +78,9 @@ def _declared(display: "Display[Any]") -> dict[str, Any]:
         schema = display.options.model_json_schema()
     except PydanticUserError:
         schema = {}  # One display's unusual option must not close the workbench.
+    for key, option in list(schema.get("properties", {}).items()):
+        if option.get("needs") == "scans" and not has_scans:
+            del schema["properties"][key]
     return {
         "name": display.name,
         "summary": display.summary,
