@@ -22,6 +22,12 @@ def short(browser_path, tmp_path_factory):
     yield from _serve(tmp_path_factory.mktemp("short") / "study", SHORT)
 
 
+@pytest.fixture(scope="module")
+def unused(browser_path, tmp_path_factory):
+    """The short study, in which no other test has taken or freed a slot."""
+    yield from _serve(tmp_path_factory.mktemp("unused") / "study", SHORT)
+
+
 @pytest.fixture(scope="session")
 def default(browser_path, tmp_path_factory):
     yield from _serve(tmp_path_factory.mktemp("default") / "study", None)

@@ -51,18 +51,18 @@ def test_a_whole_study_without_a_mouse(visit, short, by):
     assert [row["input"] for row in assert_stored_once(short, person)] == [by] * 4
 
 
-def test_opening_the_link_or_declining_takes_no_slot_and_consent_takes_one(visit, short):
+def test_opening_the_link_or_declining_takes_no_slot_and_consent_takes_one(visit, unused):
     def slots():
-        return [int(row["slot"]) for row in exported(short.directory, "participants")]
+        return [int(row["slot"]) for row in exported(unused.directory, "participants")]
 
-    before = slots()
-    early, refusing, late = visit(short), visit(short), visit(short)
+    visit(unused).consent()
+    early, refusing, late = visit(unused), visit(unused), visit(unused)
     refusing.page.get_by_role("button", name="I do not agree").click()
     refusing.page.get_by_text("Nothing has been recorded").wait_for()
-    assert slots() == before
+    assert slots() == [1]
     late.consent()
     early.consent()
-    assert slots() == [*before, len(before) + 1, len(before) + 2]
+    assert slots() == [1, 2, 3]
     assert early.number > late.number
 
 

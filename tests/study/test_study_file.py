@@ -55,7 +55,7 @@ MISTAKES = [
     ('"nested"]', '"influence"]', "Give each its own name"),
     ('= "heart"', '= "haert"', 'Did you mean "heart"?'),
     ("seed = 1", 'seed = "one"', "should be a valid integer"),
-    ("tune = false", 'tune = "no"', "should be a valid boolean"),
+    ("tune = false", 'tune = "no"', "write true for a grid search"),
     ("condition = 8", "condition = 0", "greater than or equal to 1"),
     ('= "probability"', '= "logit"', "'log-odds'"),
     ('= "heart"', "= heart", "straight quotes"),
