@@ -15,6 +15,15 @@ PAGES = {
     "lab/report/simulated": "SIMULATED",
 }
 
+
+def read(browser, address):
+    """Status 202 says that the page is still being made."""
+    while True:
+        with browser.open(address) as page:
+            if page.status != 202:
+                return page.read().decode()
+
+
 with tempfile.TemporaryDirectory() as folder:
     command = [Path(sys.executable).with_name("explainlab"), "demo", "--no-browser", "--port", "0"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as demo:
@@ -23,7 +32,6 @@ with tempfile.TemporaryDirectory() as folder:
             browser = build_opener(HTTPCookieProcessor())
             browser.open(sign_in).close()
             for path, expected in PAGES.items():
-                with browser.open(site + path) as page:
-                    assert expected in page.read().decode(), path
+                assert expected in read(browser, site + path), path
         finally:
             demo.terminate()

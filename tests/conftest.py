@@ -13,6 +13,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 BROWSERS = (
+    # Chromium without its own interface, which opens a page in half the time.
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
