@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,6 +19,9 @@ COMMON = (0.05, 0.95)
 FEW_VALUES = 5
 MAX_POINTS = 1000
 
+_SWEEPS: WeakKeyDictionary[object, dict[int, "Sweep"]] = WeakKeyDictionary()
+"""By source: the cohort is sorted once for all its patients."""
+
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
@@ -30,9 +34,12 @@ class Sweep:
 
     @classmethod
     def of(cls, setting: Subject | Cohort, position: int) -> "Sweep":
-        values = setting.table[:, position]
-        feature = setting.codebook.features[position]
-        return cls(position, feature, np.sort(values[~np.isnan(values)]))
+        known = _SWEEPS.setdefault(setting.source, {})
+        if position not in known:
+            values = setting.table[:, position]
+            feature = setting.codebook.features[position]
+            known[position] = cls(position, feature, np.sort(values[~np.isnan(values)]))
+        return known[position]
 
     @cached_property
     def distinct(self) -> Floats:
