@@ -30,14 +30,10 @@ def build(
     # A slip in the file is reported before the slow imports.
     settings = folder.toml(STUDY_FILE, StudySettings)
     progress("Loading the libraries", 0, 1)
-    from explainlab.study.build import freeze
-    from explainlab.study.storage import builds
-    from explainlab.study.storage.database import Database
+    from explainlab.study.build import freeze_and_save
 
     progress("Loading the libraries", 1, 1)
-    protocol, assets = freeze(folder, settings, progress)
-    with Database(folder.path, create=True) as database, database.exclusive() as connection:
-        return builds.save(connection, protocol, assets, folder.files, amend)
+    return freeze_and_save(folder, settings, progress, amend)
 
 
 def explain_case(

@@ -33,12 +33,21 @@ from explainlab.study.protocol import Arm, Protocol, Trial
 from explainlab.study.screens import Pages
 from explainlab.study.selection import Selection, question_types, select
 from explainlab.study.settings import Condition, StudySettings
-from explainlab.study.storage.builds import Assets
+from explainlab.study.storage.builds import Assets, Build, save
+from explainlab.study.storage.database import Database
 from explainlab.study.strings import default_strings
 from explainlab.study.trials import Trials
 from explainlab.study.workbench import Workbench
 
 LIBRARIES = ("explainlab", "xgboost", "sklearn", "shap", "numpy", "altair", "vl_convert")
+
+
+def freeze_and_save(
+    folder: StudyFolder, settings: StudySettings, progress: Progress, amend: str | None
+) -> Build:
+    protocol, assets = freeze(folder, settings, progress)
+    with Database(folder.path, create=True) as database, database.exclusive() as connection:
+        return save(connection, protocol, assets, folder.files, amend)
 
 
 def freeze(

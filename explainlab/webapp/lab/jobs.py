@@ -20,12 +20,10 @@ _workbench = lru_cache(maxsize=2)(open_workbench)
 
 
 def build(directory: Path, amend: str | None) -> None:
-    from explainlab.study.build import freeze
+    from explainlab.study.build import freeze_and_save
 
     folder = StudyFolder(directory)
-    protocol, assets = freeze(folder, folder.toml(STUDY_FILE, StudySettings), quietly)
-    with Database(directory) as database, database.exclusive() as connection:
-        builds.save(connection, protocol, assets, folder.files, amend)
+    freeze_and_save(folder, folder.toml(STUDY_FILE, StudySettings), quietly, amend)
 
 
 def model_card(directory: Path, build_id: int) -> dict[str, Any]:
