@@ -1,66 +1,56 @@
 import pytest
 
-from explainlab.study.storage.database import URL_VARIABLE
 from tests.browser import studies
 from tests.browser.driver import Participant
-from tests.support.server import Served
-from tests.support.studies import SHORT, make_study
-
-
-def _serve(directory, *study, **more):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv(URL_VARIABLE, raising=False)
-        server = Served(make_study(directory, *study, **more)).start()
-    server.directory = directory
-    yield server
-    server.kill()
+from tests.browser.serving import serve
+from tests.support.studies import SHORT
 
 
 @pytest.fixture(scope="session")
 def short(browser_path, tmp_path_factory):
     """One practice trial and two parts of two trials, served. Tests share it."""
-    yield from _serve(tmp_path_factory.mktemp("short") / "study", SHORT)
+    yield from serve(tmp_path_factory.mktemp("short") / "study", SHORT)
 
 
 @pytest.fixture(scope="module")
 def unused(browser_path, tmp_path_factory):
     """The short study, in which no other test has taken or freed a slot."""
-    yield from _serve(tmp_path_factory.mktemp("unused") / "study", SHORT)
+    yield from serve(tmp_path_factory.mktemp("unused") / "study", SHORT)
 
 
 @pytest.fixture(scope="session")
 def default(browser_path, tmp_path_factory):
-    yield from _serve(tmp_path_factory.mktemp("default") / "study", None)
+    yield from serve(tmp_path_factory.mktemp("default") / "study", None)
 
 
 @pytest.fixture(scope="session")
 def full(browser_path, tmp_path_factory):
     """Every check and question type, with two-stage probability trials."""
     directory = tmp_path_factory.mktemp("full") / "study"
-    yield from _serve(directory, studies.FULL, studies.FILES, "decision-support")
+    yield from serve(directory, studies.FULL, studies.FILES, "decision-support")
 
 
 @pytest.fixture(scope="session")
 def timed(browser_path, tmp_path_factory):
-    yield from _serve(tmp_path_factory.mktemp("timed") / "study", studies.TIMED)
+    yield from serve(tmp_path_factory.mktemp("timed") / "study", studies.TIMED)
 
 
 @pytest.fixture(scope="session")
 def translated(browser_path, tmp_path_factory):
     directory = tmp_path_factory.mktemp("translated") / "study"
-    yield from _serve(directory, *studies.translated(), "decision-support")
+    yield from serve(directory, *studies.translated(), "decision-support")
 
 
 @pytest.fixture(scope="session")
 def decision_support(browser_path, tmp_path_factory):
     directory = tmp_path_factory.mktemp("decision") / "study"
-    yield from _serve(directory, template="decision-support")
+    yield from serve(directory, template="decision-support")
 
 
 @pytest.fixture(scope="session")
 def comprehension(browser_path, tmp_path_factory):
     directory = tmp_path_factory.mktemp("comprehension") / "study"
-    yield from _serve(directory, template="comprehension")
+    yield from serve(directory, template="comprehension")
 
 
 @pytest.fixture

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from explainlab.study.storage.database import URL_VARIABLE
 from tests.browser.driver import CONTINUE, PAINTED
+from tests.browser.serving import serve
 from tests.browser.stored import assert_stored_once, trials
-from tests.support.server import Served
-from tests.support.studies import exported, make_study
+from tests.support.studies import exported
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "interaction.md").read_text(encoding="utf-8")
 PLUGIN = (
@@ -54,12 +53,7 @@ Image.prototype.decode = function () {
 @pytest.fixture(scope="module")
 def study(browser_path, tmp_path_factory):
     directory = tmp_path_factory.mktemp("reacting") / "study"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv(URL_VARIABLE, raising=False)
-        server = Served(make_study(directory, STUDY, {"on_demand.py": PLUGIN})).start()
-    server.directory = directory
-    yield server
-    server.kill()
+    yield from serve(directory, STUDY, {"on_demand.py": PLUGIN})
 
 
 def logged(server, person, *columns):

@@ -2,11 +2,10 @@
 
 import pytest
 
-from explainlab.study.storage.database import URL_VARIABLE
 from tests.browser.driver import CONTINUE, PAINTED
+from tests.browser.serving import serve
 from tests.browser.stored import assert_stored_once
-from tests.support.server import Served
-from tests.support.studies import exported, make_study
+from tests.support.studies import exported
 
 PLUGIN = """
 from explainlab.displays.registry import Display, Options, register
@@ -51,12 +50,7 @@ Response.prototype.arrayBuffer = function () {
 @pytest.fixture(scope="module")
 def study(browser_path, tmp_path_factory):
     directory = tmp_path_factory.mktemp("sliding") / "study"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv(URL_VARIABLE, raising=False)
-        server = Served(make_study(directory, STUDY, {"scans.py": PLUGIN})).start()
-    server.directory = directory
-    yield server
-    server.kill()
+    yield from serve(directory, STUDY, {"scans.py": PLUGIN})
 
 
 def logged(server, person):
